@@ -38,9 +38,12 @@ _STOPWATCH = """() => {
 }"""
 
 
-def _timed(page: Page, acts: list[Callable[[], None]]) -> list[float]:
+def _watch(page: Page) -> None:
     page.wait_for_timeout(1500)
     page.evaluate(_STOPWATCH)
+
+
+def _timed(page: Page, acts: list[Callable[[], None]]) -> list[float]:
     times = []
     for act in acts:
         page.evaluate("() => { window.lap = new Promise(done => { window.finish = done; }); }")
@@ -82,6 +85,7 @@ def _baseline(server: Server, browser: Browser, name: str, ready: str, count: in
         address = f"voila/render/{name}.ipynb"
         with suppress(PageTimeout), server.visit(browser, address, patience=20_000) as page:
             page.locator(ready).first.wait_for(state="attached")
+            _watch(page)
             return _presses(page, count)
     raise RuntimeError(f"{name} would not load")
 
@@ -93,6 +97,7 @@ def run() -> Iterator[Result]:
         for id in os.environ.get("PAGES", "").split() or catalogue.lessons():
             theirs = median(_baseline(server, browser, f"interact-{id}", "img", 8))
             with server.live(browser, id) as page:
+                _watch(page)
                 moves = {"key": _presses(page, PRESSES), "drag": _drags(page)}
             ours = {name: median(times) for name, times in moves.items() if times}
             tails.append(percentile(moves["key"] + moves["drag"], 0.95))

@@ -1,6 +1,8 @@
 """The live table: a board to scale, with pieces to drag and ground to click."""
 
+from bisect import bisect
 from collections.abc import Callable, Iterator, Mapping
+from itertools import groupby
 from typing import Any
 
 import bqplot as bq
@@ -11,13 +13,15 @@ from markupsafe import Markup
 from wargame.core.inks import Ink
 from wargame.core.scene import Board
 from wargame.render import html
-from wargame.render.layers import layers, strokes
+from wargame.render.layers import Path, layers, strokes
 from wargame.table.angles import Point
-from wargame.views.marks import Lettering, Pen
+from wargame.views.marks import Lettering, Pen, nib
 from wargame.views.widgets import Widget, box, markup, plain, reveal, toggle_class, update
 
 Change = Callable[[Mapping[str, Any]], object]
 _TALLEST = 560
+_BANDS = (25, 30, 40, 50, 60)
+"""The layers that part zones, shadows, terrain, lines, pieces and ruler, which move separately."""
 
 
 class BoardView:
@@ -36,7 +40,7 @@ class BoardView:
         self._change, self._click = change, click
         self._board = Board((0, 0, 1, 1), ())
         self._scales = {axis: bq.LinearScale(allow_padding=False) for axis in "xy"}
-        # Pens are kept by layer and reused, so a new shade costs no new widget.
+        # Pens are kept by band and reused, so a new shade costs no new widget.
         self._pens: dict[tuple[int, int], Pen] = {}
         self._legend: object = None
         self._dragging, self._moved, self._held = False, False, 0
@@ -50,6 +54,8 @@ class BoardView:
             enable_move=True,
             update_on_move=True,
             drag_size=1,
+            enable_hover=False,
+            interactions={},
         )
         self.handles.on_drag_start(self._picked_up)
         # Drag events carry the whole point but pile up behind a slow redraw. Changes to x and y
@@ -105,21 +111,16 @@ class BoardView:
         classes = ("wg-map", name)
         update(self.figure, background_style={"fill": board.ground.fill}, _dom_classes=classes)
 
-    def _paint(self, paths: Mapping[Ink, Any]) -> None:
-        spare = dict(self._pens)
-        kept = {pen.ink: slot for slot, pen in spare.items() if pen.ink in paths}
-        for slot in kept.values():
-            del spare[slot]
-        for ink, path in paths.items():
-            slot = kept.get(ink) or next(
-                (each for each in spare if each[0] == ink.layer), (ink.layer, len(self._pens))
-            )
-            spare.pop(slot, None)
+    def _paint(self, paths: Mapping[Ink, Path]) -> None:
+        # Each mark costs a message, so neighbouring inks share one wherever they can.
+        runs: dict[tuple[int, int], dict[Ink, Path]] = {slot: {} for slot in self._pens}
+        for band, inks in groupby(paths, lambda ink: bisect(_BANDS, ink.layer)):
+            for place, (_, run) in enumerate(groupby(inks, nib)):
+                runs[band, place] = {ink: paths[ink] for ink in run}
+        for slot, run_paths in runs.items():
             if slot not in self._pens:
                 self._pens[slot] = Pen(self._scales)
-            self._pens[slot].draw(ink, path)
-        for pen in spare.values():
-            pen.lift()
+            self._pens[slot].draw(run_paths)
         marks = [self._pens[slot].mark for slot in sorted(self._pens)]
         # bqplot rebuilds every mark after a new one, which would derail a drag: handles go first.
         lettering = [self._ruler.mark, self._labels.mark]
@@ -170,9 +171,9 @@ class BoardView:
 
     def describe(self) -> Iterator[str]:
         """What the marks show, as text: each legend entry with the area or length drawn for it."""
-        drawn = {pen.ink: strokes(pen.drawn()) for pen in self._pens.values() if len(pen.path)}
+        drawn = {ink: path for pen in self._pens.values() for ink, path in pen.drawn().items()}
         for name, ink in layers(self._board).legend.items():
-            yield f"{name} ({_extent(drawn[ink], ink)})"
+            yield f"{name} ({_extent(strokes(drawn[ink]), ink)})"
         yield "Labels: " + "; ".join(map(str, self._labels.mark.text))
 
 

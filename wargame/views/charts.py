@@ -8,7 +8,7 @@ import numpy as np
 from wargame.core.inks import Ink
 from wargame.core.scene import Chart
 from wargame.render import html, plots
-from wargame.views.marks import NOTHING, Pen
+from wargame.views.marks import Pen
 from wargame.views.widgets import box, markup, plain, update
 
 _MARKER = Ink(0, stroke="#8a8f98", width=1.5, dashed=True)
@@ -45,7 +45,7 @@ class ChartView:
         self._chart, across, up = chart, self._shown["x"], self._shown["y"]
         marked = chart.marker is not None and across.low <= chart.marker <= across.high
         line = [(chart.marker, up.low), (chart.marker, up.high)]
-        self._marker.draw(_MARKER, np.array(line, dtype=float) if marked else NOTHING)
+        self._marker.draw({_MARKER: np.array(line, dtype=float)} if marked else {})
 
     def _plot(self, chart: Chart) -> None:
         for name, axis in zip("xy", plots.axes(chart), strict=True):
@@ -60,9 +60,9 @@ class ChartView:
         self._pens += [Pen(self._scales) for _ in traces[len(self._pens) :]]
         for pen, trace in zip(self._pens, traces, strict=False):
             ink = Ink(0, trace.colour) if chart.bars else Ink(0, "", trace.colour, 1, trace.width)
-            pen.draw(ink, trace.path)
+            pen.draw({ink: trace.path})
         for pen in self._pens[len(traces) :]:
-            pen.lift()
+            pen.draw({})
         update(self.figure, marks=[pen.mark for pen in (*self._pens, self._marker)])
         if _heading(chart) != _heading(self._chart):
             self._heading.value = html.chart_heading(chart)
@@ -71,7 +71,7 @@ class ChartView:
         """What the marks show, as text."""
         yield f"{self._chart.title} against {self._axes['x'].label}"
         for series, pen in zip(self._chart.series, self._pens, strict=False):
-            points = pen.drawn()
+            [points] = pen.drawn().values()
             points = points[1::5] + np.array([0.42, 0]) if self._chart.bars else points[:-1]
             pairs = " ".join(f"{round(x, 1) + 0:g}:{y + 1e-6:.3f}" for x, y in points)
             yield f"  {series.name or 'bars'} {pairs}"

@@ -99,6 +99,7 @@ class Panel(Shown):
         scene = self.section.scene(situation, ruling)
         self.situation, self.ruling, self._scene = situation, ruling, scene
         self.boards.show(scene.boards)
+        toggle_class(self.boards.widget, "wg-three", len(scene.boards) > 2)
         self.verdict.value = html.verdict(ruling)
         self._working.value, self._outcomes.value = html.working(ruling), html.outcomes(ruling)
         self._assumed.value = html.assumed(ruling)
