@@ -26,7 +26,8 @@ w.VBox([slider, bq.Figure(marks=[line])])
 
 
 @contextmanager
-def served() -> Iterator[Server]:
+def served(*, stock: bool = False) -> Iterator[Server]:
+    """A `stock` server is JupyterLab with Voilà, as they come."""
     formats: Any = nbformat
     pages = {"empty": EMPTY, "floor": FLOOR} | {
         f"interact-{id}": f"from benchmarks.interact import page\npage({id!r})"
@@ -39,5 +40,7 @@ def served() -> Iterator[Server]:
             notebook = formats.v4.new_notebook(cells=cells, metadata={"kernelspec": KERNEL})
             formats.write(notebook, Path(folder, f"{name}.ipynb"))
         command = [sys.executable, "-m", "wargame", "--folder", folder]
+        if stock:
+            command[2:] = ["jupyterlab", "--ip=127.0.0.1", "--allow-root", "--notebook-dir", folder]
         with workbook(command, {"PYTHONPATH": str(NOTEBOOKS.parent)}) as server:
             yield server

@@ -18,7 +18,7 @@ def run() -> Iterator[Result]:
             for id in list(catalogue.lessons())[::2][:10]:
                 tabs.enter_context(server.live(browser, id))
             used = sum(each.memory_info().rss for each in (process, *process.children(True)))
-            yield within("ten readers: server and kernels", used / 1e9, 2, "GB")
+            yield within("ten readers: server, kernels and the spare", used / 1e9, 2, "GB")
         time.sleep(10)
-        left = len(process.children())
+        left = len(process.children()) - 1  # One spare always waits for the next reader.
         yield Result("kernels 10 s after they leave", str(left), "0", not left)

@@ -38,7 +38,7 @@ def _server_options(command: F) -> F:
 def main(context: click.Context, port: int | None, browser: bool, folder: Path | None) -> None:
     """Tabletop wargame rules with exact odds. With no command, opens the workbook in a browser."""
     if context.invoked_subcommand is None:
-        from wargame.server import serve
+        from wargame.server.launch import serve
 
         serve(lab=False, port=port, browser=browser, folder=folder)
 
@@ -47,7 +47,7 @@ def main(context: click.Context, port: int | None, browser: bool, folder: Path |
 @_server_options
 def lab(port: int | None, browser: bool, folder: Path | None) -> None:
     """Open the notebooks in JupyterLab."""
-    from wargame.server import serve
+    from wargame.server.launch import serve
 
     serve(lab=True, port=port, browser=browser, folder=folder)
 

@@ -1,24 +1,15 @@
-"""The one JupyterLab server that serves both the live pages and the notebooks.
+"""What the workbook adds to a Jupyter server."""
 
-This module is also a Jupyter server extension, which binder/ turns on.
-"""
-
-import secrets
-from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
 from jupyter_server.base.handlers import JupyterHandler
 from jupyter_server.services.kernels.connection.channels import ZMQChannelsWebsocketConnection
-from jupyterlab.labapp import LabApp
 from tornado.httputil import HTTPServerRequest
 from tornado.routing import Matcher, Rule
 from tornado.web import authenticated
 
-from wargame.files import documents, workbook
-
-# Each page has a kernel of its own. One whose tab went without a goodbye is ended after this long.
-IDLE_SECONDS = 600
+from wargame.server.provisioner import SpareProvisioner
 
 
 class _NewArrival(Matcher):
@@ -62,35 +53,4 @@ def _load_jupyter_server_extension(server: Any) -> None:
     settings.setdefault("websocket_max_message_size", 100_000_000)
     # Ahead of Voilà's own rule, whichever of the two is loaded first.
     server.web_app.default_router.rules.insert(0, Rule(_NewArrival(server.base_url), _Door))
-
-
-def _jupyter_server_extension_points() -> list[dict[str, str]]:
-    return [{"module": __name__}]
-
-
-def serve(*, lab: bool, port: int | None, browser: bool, folder: Path | None) -> None:
-    """Listen on loopback, behind a token, until interrupted."""
-    folder = folder or workbook.usual_folder()
-    with documents.naming(folder):
-        kept = workbook.stock(folder)
-    print(f"The notebooks are in {folder.resolve()}", flush=True)
-    for name in kept:
-        print(f"Kept your changes to {name}. Delete it to get the original back.", flush=True)
-    options = [
-        "--ip=127.0.0.1",
-        "--allow-root",
-        f"--ServerApp.root_dir={folder.resolve()}",
-        f"--LabApp.default_url={'/lab/tree' if lab else '/voila/render'}/start.ipynb",
-        f"--MappingKernelManager.cull_idle_timeout={IDLE_SECONDS}",
-        "--MappingKernelManager.cull_interval=60",
-        *([f"--port={port}"] if port is not None else []),
-        *([] if browser else ["--no-browser"]),
-    ]
-    app: Any = LabApp
-    server = app.initialize_server(argv=options)
-    if not (
-        identity := server.identity_provider
-    ).token:  # The user's own Jupyter settings have none.
-        identity.token, identity.token_generated = secrets.token_hex(24), True
-    _load_jupyter_server_extension(server)
-    server.start()
+    SpareProvisioner.install(server)

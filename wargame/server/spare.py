@@ -1,0 +1,54 @@
+"""A kernel in waiting: it loads the workbook, and is then told which page it is for.
+
+It reads nothing of the user's until then, and serves that one page only.
+"""
+
+import gc
+import json
+import os
+import sys
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+
+import ipywidgets
+from ipykernel.kernelapp import IPKernelApp
+
+import wargame
+from wargame.core import catalogue
+from wargame.render import html
+
+
+def _warm_up() -> Iterator[object]:
+    """In small steps, so that a page that comes early waits for none that it does not need."""
+    for name in ("Panel", *wargame.__all__):
+        yield getattr(wargame, name)
+    for id in catalogue.lessons():
+        section = wargame.section(id)
+        ruling = section.resolve(section.opening)
+        yield html.picture(ruling, section.scene(section.opening, ruling))
+
+
+def _wait() -> bytes:
+    with ThreadPoolExecutor() as listener:
+        told = listener.submit(sys.stdin.buffer.read)
+        for _ in _warm_up():
+            if told.done():
+                break
+        # None of what is loaded will be freed, and looking through it would stall a repaint.
+        gc.freeze()
+        return told.result()
+
+
+def main() -> None:
+    if told := _wait():  # Nothing, if the server has stopped.
+        page = json.loads(told)
+        os.environ.update(page["env"])
+        os.chdir(page["folder"])
+        kernel = IPKernelApp.instance()
+        kernel.initialize(page["arguments"])
+        ipywidgets.register_comm_target()  # At import there was no kernel to register with.
+        kernel.start()
+
+
+if __name__ == "__main__":
+    main()
