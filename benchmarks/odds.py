@@ -20,7 +20,7 @@ def _sweeps() -> Iterator[float]:
 def run() -> Iterator[Result]:
     for work, module, variants in (
         ("8 symbol dice against 7", symbols, range(1, 8)),
-        ("6 guns on a Landship for 12 turns", landship, range(1, 12)),
+        ("6 guns on a Landship for 12 turns", landship, range(1, 27)),
         ("a 12-Phase duel", duel, range(1, 4)),
     ):
         module.ours(0)  # Loads the game's code and data, as importing loads icepool's.
@@ -29,7 +29,7 @@ def run() -> Iterator[Result]:
         yield faster(work, ours, tuned, "tuned icepool", 3)
     for id, question in rolls.QUESTIONS.items():
         question.ours(0)
-        ours, script = race([question.ours, question.script], range(5))
+        ours, script = race([question.ours, question.script], [*range(5)] * 3)
         measured = f"{ours:.2f} ms against {script:.2f} ms"
         yield Result(
             f"one ruling, {id}", measured, "2 ms; twice icepool", ours <= min(2, 2 * script)

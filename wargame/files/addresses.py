@@ -4,11 +4,12 @@ import json
 import os
 import re
 import subprocess
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 from importlib.metadata import distribution
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from urllib.parse import quote, urlsplit
 
 from wargame.core.catalogue import DATA
@@ -94,11 +95,20 @@ def _voila_root() -> str:
     return page.netloc and f"{page.scheme}://{page.netloc}{page.path.rpartition('/')[0]}/"
 
 
-def _running_root() -> str:
-    from jupyter_server.serverapp import list_running_servers  # Slow, and seldom needed.
+def _running_servers() -> Iterator[dict[str, Any]]:
+    """Jupyter's own `list_running_servers` takes over a second to import."""
+    from jupyter_core.paths import jupyter_runtime_dir
+    from jupyter_server.utils import check_pid
 
+    for file in Path(jupyter_runtime_dir()).glob("jpserver-*.json"):
+        with suppress(OSError, ValueError, KeyError):  # That server is just starting or stopping.
+            if check_pid((server := json.loads(file.read_bytes()))["pid"]):
+                yield server
+
+
+def _running_root() -> str:
     parent = os.getenv("JPY_PARENT_PID")
-    for server in sorted(list_running_servers(), key=lambda each: str(each["pid"]) != parent):
+    for server in sorted(_running_servers(), key=lambda each: str(each["pid"]) != parent):
         top = Path(server["root_dir"])
         for folder in (Path.cwd(), top, top / "notebooks"):
             if folder.is_relative_to(top) and (folder / "start.ipynb").exists():

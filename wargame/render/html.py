@@ -2,6 +2,7 @@
 
 from base64 import b64encode
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 from markupsafe import Markup
 
@@ -47,6 +48,11 @@ def fractions(ruling: Ruling) -> Markup:
 
 
 def legend(entries: Mapping[str, Ink], title: str = "") -> Markup:
+    return _legend(tuple(entries.items()), title)
+
+
+@lru_cache(maxsize=64)
+def _legend(entries: tuple[tuple[str, Ink], ...], title: str) -> Markup:
     return render("legend.html", entries=entries, title=title)
 
 
@@ -73,8 +79,9 @@ def image(svg: str, alt: str) -> Markup:
 
 
 def board_figure(board: Board, *, reveal: bool = True) -> Markup:
-    picture = image(board_svg(board, reveal=reveal), board.title or "The table")
-    return picture + legend(layers(board, reveal=reveal).legend, board.title)
+    drawn = layers(board, reveal=reveal)
+    picture = image(board_svg(board, drawn), board.title or "The table")
+    return picture + legend(drawn.legend, board.title)
 
 
 def chart_figure(chart: Chart) -> Markup:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -30,7 +31,7 @@ class Layers(NamedTuple):
 
 def layers(board: Board, *, reveal: bool = True) -> Layers:
     """With `reveal` off, whatever gives the answer away is left out."""
-    ticks, numbers = _ruler(board.bounds, board.ruler, board.ground.stroke)
+    ticks, ruler = _ruler(board.bounds, board.ruler, board.ground.stroke)
     points: dict[Ink, list[Sequence[float]]] = {}
     labels: list[Label] = []
     chances: list[Label] = []
@@ -48,8 +49,10 @@ def layers(board: Board, *, reveal: bool = True) -> Layers:
             if isinstance(shape, Area) and shape.chance is not None:
                 chances += _chance_labels(shape, board)
     labels += [_clear_of(labels, each, board) for each in chances]
-    paths = {ink: np.array(points[ink]) for ink in sorted(points)}
-    return Layers(paths, labels, legend, numbers)
+    # `fromiter` is several times quicker than `np.array` on a list of pairs.
+    flat = {ink: np.fromiter(chain.from_iterable(points[ink]), float) for ink in sorted(points)}
+    paths = {ink: numbers.reshape(-1, 2) for ink, numbers in flat.items()}
+    return Layers(paths, labels, legend, ruler)
 
 
 def _chance_labels(zone: Area, board: Board) -> Iterator[Label]:
@@ -89,12 +92,6 @@ def _traced(shape: Area | Line) -> list[Sequence[float]]:
     return traced
 
 
-def strokes(path: Path) -> list[Path]:
-    """The path cut wherever the pen lifts."""
-    pieces = np.split(path, np.flatnonzero(np.isnan(path[:, 0])) + 1)
-    return [piece[:-1] for piece in pieces if len(piece) > 1]
-
-
 @lru_cache(maxsize=16)
 def _ruler(
     bounds: tuple[float, float, float, float], unit: str, colour: str
@@ -105,7 +102,7 @@ def _ruler(
     size = max(right - left, top - bottom)
     every = next((step for step in (1, 2, 6, 12, 24, 60) if size <= step * 8), 120)
     small, tick = max(1, every // 12), size / 160
-    ticks: list[Shape] = []
+    ticks: list[Point] = []
     numbers = []
 
     def place(along: float, inward: float, upright: bool) -> Point:
@@ -114,10 +111,9 @@ def _ruler(
     for upright, start, end in ((False, left, right), (True, bottom, top)):
         for mark in range(int(start // small + 1) * small, int(np.ceil(end)), small):
             length = tick * (2.4 if mark % every == 0 else 1.6 if mark * 2 % every == 0 else 0.9)
-            ends = place(mark, 0, upright), place(mark, length, upright)
-            ticks.append(Line(Ink(60, stroke=colour, opacity=0.6), ends))
+            ticks += [_LIFT, place(mark, 0, upright), place(mark, length, upright)]
             if mark % every == 0:
                 numbers.append(
                     Label(place(mark, tick * (6 if upright else 4.6), upright), f"{mark}{unit}")
                 )
-    return tuple(ticks), tuple(numbers)
+    return (Line(Ink(60, stroke=colour, opacity=0.6), ticks[1:]),), tuple(numbers)

@@ -1,45 +1,58 @@
 """Boards and charts as SVG."""
 
+from functools import lru_cache
+
 import numpy as np
 from markupsafe import Markup
 
-from wargame.core.scene import Board, Chart
+from wargame.core.inks import Ink
+from wargame.core.scene import Board, Chart, Label
 from wargame.render import plots
 from wargame.render.environment import render
-from wargame.render.layers import Path, layers, strokes
+from wargame.render.layers import Layers, layers
 
 _BOARD_WIDTH = 720
 _PLOT_LEFT, _PLOT_RIGHT, _PLOT_TOP, _PLOT_BOTTOM = 44, 348, 8, 160
 
+_Transform = tuple[tuple[float, float], tuple[float, float]]
+"""The scale and then the shift that turn a point into pixels."""
 
-def _outline(path: Path, scale: tuple[float, float], shift: tuple[float, float]) -> str:
+
+# The frames of a handout have most of their paths and labels in common, hence these caches.
+@lru_cache(maxsize=256)
+def _outline(path: bytes, to_pixels: _Transform) -> str:
+    scale, shift = to_pixels
     # Adding 0.0 turns -0.0 into 0.0, and the nudge keeps halves from rounding by luck.
-    pixels = np.round(path * scale + shift + 1e-6, 1) + 0.0
-    return "".join(
-        "M" + " ".join(f"{n:g}" for n in stroke.ravel().tolist()) for stroke in strokes(pixels)
-    )
+    pixels = np.round(np.frombuffer(path).reshape(-1, 2) * scale + shift + 1e-6, 1) + 0.0
+    numbers = "%g " * pixels.size % tuple(pixels.ravel().tolist())
+    return "".join(f"M{stroke.rstrip()}" for stroke in numbers.split("nan nan ") if stroke)
 
 
-def board_svg(board: Board, *, reveal: bool = True) -> Markup:
+@lru_cache(maxsize=256)
+def _painted(ink: Ink, path: bytes, to_pixels: _Transform) -> Markup:
+    return render("ink.svg", ink=ink, outline=_outline(path, to_pixels))
+
+
+@lru_cache(maxsize=1024)
+def _written(label: Label, size: float, to_pixels: _Transform) -> Markup:
+    x, y = (round(n * scale + shift) for n, scale, shift in zip(label.at, *to_pixels, strict=True))
+    text = Markup('<text x="{}" y="{}" font-size="{}em">{}</text>')
+    return text.format(x, y + 4, size, label.text)
+
+
+def board_svg(board: Board, drawn: Layers | None = None) -> Markup:
+    """`drawn` is the board's layers, if they are to hand or leave something out."""
     left, bottom, right, top = board.bounds
-    zoom = _BOARD_WIDTH / (right - left)
-    drawn = layers(board, reveal=reveal)
+    zoom, drawn = _BOARD_WIDTH / (right - left), drawn or layers(board)
+    to_pixels = (zoom, -zoom), (-left * zoom, top * zoom)
     return render(
         "board.svg",
         board=board,
         width=_BOARD_WIDTH,
         height=round((top - bottom) * zoom),
-        paths=[
-            (ink, _outline(path, (zoom, -zoom), (-left * zoom, top * zoom)))
-            for ink, path in drawn.paths.items()
-        ],
+        paths=[_painted(ink, path.tobytes(), to_pixels) for ink, path in drawn.paths.items()],
         labels=[
-            (
-                round((label.at[0] - left) * zoom),
-                round((top - label.at[1]) * zoom),
-                label.text,
-                size,
-            )
+            _written(label, size, to_pixels)
             for size, labels in ((0.85, drawn.ruler), (1, drawn.labels))
             for label in labels
         ],
@@ -61,7 +74,7 @@ def chart_svg(chart: Chart) -> Markup:
             for y in up.ticks
         ],
         traces=[
-            (trace, _outline(trace.path, (x_zoom, y_zoom), (x_shift, y_shift)))
+            (trace, _outline(trace.path.tobytes(), ((x_zoom, y_zoom), (x_shift, y_shift))))
             for trace in plots.traces(chart)
         ],
         marker=round((chart.marker or 0) * x_zoom + x_shift) if marked else None,

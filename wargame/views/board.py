@@ -13,7 +13,7 @@ from markupsafe import Markup
 from wargame.core.inks import Ink
 from wargame.core.scene import Board
 from wargame.render import html
-from wargame.render.layers import Path, layers, strokes
+from wargame.render.layers import Path, layers
 from wargame.table.angles import Point
 from wargame.views.marks import Lettering, Pen, nib
 from wargame.views.widgets import Widget, box, markup, plain, reveal, toggle_class, update
@@ -42,7 +42,6 @@ class BoardView:
         self._scales = {axis: bq.LinearScale(allow_padding=False) for axis in "xy"}
         # Pens are kept by band and reused, so a new shade costs no new widget.
         self._pens: dict[tuple[int, int], Pen] = {}
-        self._legend: object = None
         self._dragging, self._moved, self._held = False, False, 0
         self._pointer: Point = (0, 0)
         self._last: object = None
@@ -86,8 +85,7 @@ class BoardView:
         self._paint(drawn.paths)
         self._ruler.write(drawn.ruler, board.ground.stroke)
         self._labels.write(drawn.labels, board.ground.stroke)
-        if (legend := (list(drawn.legend.items()), board.title)) != self._legend:
-            self._legend, self._key.value = legend, html.legend(drawn.legend, board.title)
+        self._key.value = html.legend(drawn.legend, board.title)
         tools = () if self._click else tuple(tool.label for tool in board.tools)
         if tools != self.tools.options:
             chosen, self.tools.options = self.tools.value, tools
@@ -173,13 +171,13 @@ class BoardView:
         """What the marks show, as text: each legend entry with the area or length drawn for it."""
         drawn = {ink: path for pen in self._pens.values() for ink, path in pen.drawn().items()}
         for name, ink in layers(self._board).legend.items():
-            yield f"{name} ({_extent(strokes(drawn[ink]), ink)})"
+            yield f"{name} ({_extent(drawn[ink], ink)})"
         yield "Labels: " + "; ".join(map(str, self._labels.mark.text))
 
 
-def _extent(pieces: list[Any], ink: Ink) -> str:
+def _extent(path: Path, ink: Ink) -> str:
+    (x, y), (to_x, to_y) = path[:-1].T, path[1:].T
     if not ink.fill:
-        length = sum(np.hypot(*np.diff(piece, axis=0).T).sum() for piece in pieces)
-        return f"length {length + 1e-3:.1f}"
-    twice = sum(p[:-1, 0] @ p[1:, 1] - p[1:, 0] @ p[:-1, 1] for p in pieces)
+        return f"length {np.nansum(np.hypot(to_x - x, to_y - y)) + 1e-3:.1f}"
+    twice = np.nansum(x * to_y - to_x * y)
     return f"area {abs(twice) / 2 + 1e-2:.0f}"

@@ -1,7 +1,7 @@
 """A smoke shot (7.2): its three hexes, its dice, and the line of sight that it is meant to cut."""
 
+from collections import defaultdict
 from dataclasses import dataclass
-from functools import partial
 from operator import add
 from typing import ClassVar, Literal, NamedTuple, get_args
 
@@ -83,15 +83,15 @@ def _rolled(dice: Dice, shot: Shot) -> Markers:
 
 def _odds(shot: Shot) -> Odds[Markers]:
     """Dice fall independently, so `_rolled` is followed for each alone and they are added."""
-    room = shot.room
-
-    def with_die(die: Odds[Markers], laid: Markers) -> Odds[Markers]:
-        return die.map(lambda more: tuple(map(min, map(add, laid, more), room)))
-
-    odds: Odds[Markers] = Odds.certain((0, 0, 0))
+    first, second, third = shot.room
+    weights: dict[Markers, int] = {(0, 0, 0): 1}
     for die in shot.pool:
-        odds = odds.then(partial(with_die, exact(_rolled, shot._replace(pool=(die,)))))
-    return odds.map(shot.after)
+        alone, merged = exact(_rolled, shot._replace(pool=(die,))), defaultdict[Markers, int](int)
+        for (x, y, z), share in alone.weights.items():
+            for (a, b, c), weight in weights.items():
+                merged[min(a + x, first), min(b + y, second), min(c + z, third)] += weight * share
+        weights = merged
+    return Odds(weights).map(shot.after)
 
 
 @worked_out(_odds)
