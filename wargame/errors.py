@@ -1,6 +1,7 @@
 """The one error that users are meant to see."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 
@@ -18,6 +19,15 @@ class InputError(ValueError):
 
     def in_file(self, file: object) -> "InputError":
         return InputError(self.problem, self.field, str(file))
+
+
+@contextmanager
+def inside(parent: str) -> Iterator[None]:
+    """Name any bad field as part of `parent`."""
+    try:
+        yield
+    except InputError as error:
+        raise error.within(parent) from None
 
 
 def quoted(value: object) -> str:

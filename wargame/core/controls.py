@@ -1,6 +1,6 @@
 """The controls of a situation, read off its fields, its section's dials and the catalogue."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -119,6 +119,14 @@ def owner(section: Section[Any], situation: Situation, path: str) -> str:
     if not holder or path.startswith("readings."):
         return ""
     return control(section, situation, holder).label
+
+
+def headings(section: Section[Any], situation: Situation, listed: Iterable[Control]) -> list[str]:
+    """The `owner` of each control. One that has none stays under the heading before it."""
+    found = [""]
+    for each in listed:
+        found.append(owner(section, situation, each.path) or found[-1])
+    return found[1:]
 
 
 def with_another(section: Section[Any], situation: Situation, path: str) -> Situation:

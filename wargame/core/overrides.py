@@ -9,7 +9,10 @@ from pydantic_core import core_schema
 from wargame.core.catalogue import Reading, Value, game_of
 from wargame.core.fields import checked_number
 from wargame.core.model import tidied
-from wargame.errors import InputError, quoted, unknown
+from wargame.errors import InputError, inside, quoted, unknown
+
+TABLES = ("readings", "values")
+"""What a situation, a scenario and a set of house rules each call these."""
 
 
 def flattened(nested: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
@@ -34,14 +37,12 @@ class _Overrides(Mapping[str, Any]):
 
     def _update(self, given: Mapping[str, Any]) -> None:
         for id, value in flattened(given).items():
-            try:
+            with inside(id[:60]):
                 entry = self.entry(id)
                 if value is None:
                     self._set.pop(id, None)
                 else:
                     self._set[id] = _checked(entry, value)
-            except InputError as error:
-                raise error.within(id[:60]) from None
 
     @classmethod
     def entry(cls, id: str) -> Value | Reading:

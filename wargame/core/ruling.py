@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from wargame.core.catalogue import Status
 from wargame.core.model import Changes, Model
+from wargame.core.wording import noted, signed
 from wargame.dice import Odds
 
 
@@ -21,6 +22,9 @@ class Modifier(NamedTuple):
     helps: bool
     rule: str
     text: str
+
+    def __str__(self) -> str:
+        return f"{signed(self.value)} {self.roll}: {self.text}"
 
 
 class Basis(NamedTuple):
@@ -62,6 +66,10 @@ class Measure:
     """Names the guess behind these odds, if they are less certain than the rest of the ruling."""
     detail: bool = False
     """Fold it away on the page."""
+
+    @property
+    def heading(self) -> str:
+        return noted(self.title, self.rests_on and f"rests on {self.rests_on}")
 
     @property
     def numeric(self) -> bool:

@@ -5,10 +5,11 @@ from math import cos, pi, sin
 from wargame.core import inks
 from wargame.core.scene import Area, Label, Shape
 from wargame.table.angles import Point, ahead
-from wargame.table.shapes import corners, placed
+from wargame.table.shapes import corners, mirrored, placed
 
 
-def _inks(enemy: bool, wrecked: bool) -> tuple[inks.Ink, inks.Ink]:
+def colours(enemy: bool, wrecked: bool) -> tuple[inks.Ink, inks.Ink]:
+    """For the body of a piece, and for what is on top of it."""
     body, top = (inks.ENEMY, inks.ENEMY_TOP) if enemy else (inks.FRIEND, inks.FRIEND_TOP)
     return inks.WRECK if wrecked else body, top
 
@@ -30,8 +31,7 @@ def hull(
     front, side, track = length / 2, width / 2, width * 0.28
     half = [(front, 0), (front * 0.78, track), (front * 0.94, track), (front * 0.94, side)]
     half += [(-front, side), (-front, track), (-front * 0.9, track)]
-    outline = half + [(forward, -right) for forward, right in half[:0:-1]]
-    return [Area(_inks(enemy, wrecked)[0], placed(at, heading, outline))]
+    return [Area(colours(enemy, wrecked)[0], placed(at, heading, mirrored(half)[:-1]))]
 
 
 def turret(at: Point, heading: float, width: float, barrel: float, *, enemy: bool) -> list[Shape]:
@@ -40,27 +40,25 @@ def turret(at: Point, heading: float, width: float, barrel: float, *, enemy: boo
     bore = max(0.09, radius * 0.16)
     half = [(barrel, bore), (radius, bore), (radius * 0.85, radius * 0.6), (radius * 0.2, radius)]
     half += [(-radius * 0.6, radius * 0.9), (-radius, radius * 0.45)]
-    outline = half + [(forward, -right) for forward, right in half[::-1]]
-    return [Area(_inks(enemy, False)[1], placed(at, heading, outline))]
+    return [Area(colours(enemy, False)[1], placed(at, heading, mirrored(half)))]
 
 
 def gun(
     at: Point, heading: float, *, enemy: bool, size: float = 2, wrecked: bool = False
 ) -> list[Shape]:
     """A towed gun: wheels, a trail and a barrel."""
-    body, _ = _inks(enemy, wrecked)
+    body, _ = colours(enemy, wrecked)
     half = [(0.08, 0.3), (0.25, 0.3), (0.25, 0.45), (-0.25, 0.45), (-0.25, 0.3), (-0.08, 0.3)]
     half += [(-0.08, 0.12), (-0.7, 0.06)]
-    outline = [(f * size, r * size) for f, r in half + [(f, -r) for f, r in half[::-1]]]
     barrel = turret(at, heading, size * 0.3, size * 0.8, enemy=enemy)
-    return [Area(body, placed(at, heading, outline)), *barrel]
+    return [Area(body, placed(at, heading, mirrored(half, size))), *barrel]
 
 
 def team(
     at: Point, heading: float = 0, *, enemy: bool, size: float = 2, wrecked: bool = False
 ) -> list[Shape]:
     """An infantry base with three figures, the leader in front."""
-    body, top = _inks(enemy, wrecked)
+    body, top = colours(enemy, wrecked)
     figures = [
         ahead(at, heading, f * size, r * size)
         for f, r in ((0.14, 0), (-0.14, -0.27), (-0.14, 0.27))

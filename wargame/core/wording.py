@@ -25,6 +25,16 @@ def counted(count: int, one: str, many: str = "") -> str:
     return f"{count} {one if count == 1 else many or one + 's'}"
 
 
+def capitalised(text: str) -> str:
+    """Unlike `str.capitalize`, it leaves "MG" and names alone."""
+    return text[:1].upper() + text[1:]
+
+
+def noted(name: str, note: object) -> str:
+    """A name with any note on it: "Cromwell (2 shock)"."""
+    return f"{name} ({note})" if note else name
+
+
 def _upper(initials: re.Match[str]) -> str:
     return initials[0].upper()
 

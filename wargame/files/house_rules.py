@@ -11,14 +11,13 @@ from wargame.core import limits
 from wargame.core.catalogue import game_of
 from wargame.core.fields import field
 from wargame.core.model import Model
-from wargame.core.overrides import Readings, Values
+from wargame.core.overrides import TABLES, Readings, Values
 from wargame.core.situation import Situation
 from wargame.errors import InputError, quoted
 from wargame.files import documents
 from wargame.files.home import home
 
 KIND = "house-rules"
-_TABLES = ("readings", "values")
 
 M = TypeVar("M", bound=Model)
 
@@ -32,14 +31,14 @@ class HouseRules(Model):
         """Each rule by its path in a situation; given a section, only those of its game."""
         return {
             f"{table}.{id}": value
-            for table in _TABLES
+            for table in TABLES
             for id, value in self.get(table).items()
             if not section or game_of(id) is game_of(section)
         }
 
     def applied_to(self, target: M) -> M:
         """A situation or scenario under these rules. Whatever it pins for itself stays."""
-        pinned = {f"{table}.{id}" for table in _TABLES for id in target.get(table)}
+        pinned = {f"{table}.{id}" for table in TABLES for id in target.get(table)}
         mine = self.settings(target.section if isinstance(target, Situation) else "")
         fresh = {path: value for path, value in mine.items() if path not in pinned}
         return target.changed(fresh) if fresh else target
@@ -50,8 +49,8 @@ def parse(content: bytes) -> HouseRules:
     if (kind := document.get("kind")) != KIND:
         found = f"is {quoted(kind)}" if kind else "is missing"
         raise InputError(f'{found}; a file of house rules says `kind = "{KIND}"`', "kind")
-    documents.check_keys(document, ("format", "kind", "name", *_TABLES))
-    return HouseRules(**{key: document[key] for key in ("name", *_TABLES) if key in document})
+    documents.check_keys(document, ("format", "kind", "name", *TABLES))
+    return HouseRules(**{key: document[key] for key in ("name", *TABLES) if key in document})
 
 
 def to_text(rules: HouseRules) -> str:

@@ -15,7 +15,7 @@ from wargame.core.model import Model
 from wargame.core.scene import Grid
 from wargame.core.units import Row, Unit, sheet_rows
 from wargame.core.wording import spoken
-from wargame.errors import InputError, quoted, unknown
+from wargame.errors import InputError, inside, quoted, unknown
 from wargame.files import cells, documents
 from wargame.files.cells import Line
 from wargame.files.spreadsheets import csv_text
@@ -185,10 +185,8 @@ class _Table:
                 raise InputError(f"{quoted(cell)} has no heading; {mend}", line.place(str(place)))
             control = controls.get(column)
             if control and control.kind in ("whole", "real") and cell not in ("", *cells.DASHES):
-                try:
+                with inside(line.place(column)):
                     cell = cells.figure(cell, control)
-                except InputError as error:
-                    raise error.within(line.place(column)) from None
             row[column] = cell
         row.pop("", None)
         return row

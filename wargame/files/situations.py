@@ -1,28 +1,27 @@
 """Situation files."""
 
 from wargame import rules
+from wargame.core.overrides import TABLES
 from wargame.core.situation import Situation
 from wargame.errors import InputError, quoted
 from wargame.files.documents import FORMAT, Document, check_keys
 
-_SETTINGS = ("readings", "values")
-
 
 def from_document(document: Document) -> Situation:
-    check_keys(document, ("format", "kind", "section", "situation", *_SETTINGS))
+    check_keys(document, ("format", "kind", "section", "situation", *TABLES))
     if "section" not in document:
         raise InputError('is missing; name one, as in `section = "coc-turrets"`', "section")
     section, fields = rules.section(document["section"]), document.get("situation", {})
     if not isinstance(fields, dict):
         raise InputError(f"should be a table of keys, not {quoted(fields)}", "situation")
-    for name in _SETTINGS:
+    for name in TABLES:
         if name in fields:
             raise InputError(f"belongs in a [{name}] table of its own", f"situation.{name}")
-    settings = {name: document.get(name, {}) for name in _SETTINGS}
+    settings = {name: document.get(name, {}) for name in TABLES}
     try:
         situation: Situation = section.situation(**fields, **settings)
     except InputError as error:
-        raise (error if error.field.startswith(_SETTINGS) else error.within("situation")) from None
+        raise (error if error.field.startswith(TABLES) else error.within("situation")) from None
     return situation
 
 
@@ -30,8 +29,8 @@ def to_document(situation: Situation) -> Document:
     """Everything that the ruling depends on, so that it outlasts any change of a default."""
     basis = rules.resolve(situation).basis
     pinned = situation.changed(
-        {each.path: each.value for each in basis if each.path.startswith(_SETTINGS)}
+        {each.path: each.value for each in basis if each.path.startswith(TABLES)}
     )
     fields = pinned.model_dump(mode="json", exclude_none=True)
-    settings = {name: table for name in _SETTINGS if (table := fields.pop(name))}
+    settings = {name: table for name in TABLES if (table := fields.pop(name))}
     return {"format": FORMAT, "section": situation.section, "situation": fields, **settings}

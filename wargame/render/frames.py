@@ -38,7 +38,7 @@ def stops(control: Control) -> list[Any]:
     if control.kind == "choice":
         return [*[None] * control.optional, *control.choices]
     if control.kind not in NUMERIC or None in (control.low, control.high, control.value):
-        return [_rounded(control.value)]
+        return [rounded(control.value)]
     assert control.low is not None and control.high is not None
     low, high, value = control.low, control.high, control.value
     found = _round_numbers(control, low, high)
@@ -47,7 +47,7 @@ def stops(control: Control) -> list[Any]:
         near = min(high, 2 * value - low)
         found += [low, high, *_round_numbers(control, low, near)]
     number = int if control.kind == "whole" else float
-    return sorted({_rounded(number(n)) for n in (*found, value)})
+    return sorted({rounded(number(n)) for n in (*found, value)})
 
 
 def _round_numbers(control: Control, low: float, high: float) -> list[float]:
@@ -56,7 +56,7 @@ def _round_numbers(control: Control, low: float, high: float) -> list[float]:
     return [n * step for n in range(ceil(low / step), floor(high / step) + 1)]
 
 
-def _rounded(value: Any) -> Any:
+def rounded(value: Any) -> Any:
     return round(value, 6) if isinstance(value, float) else value
 
 
@@ -108,7 +108,7 @@ class Frames:
         situation = section.change(
             self._start, {self.controls[n].path: value for n, value in changes.items()}
         )
-        now = {c.path: _rounded(c.value) for c in controls.main_controls(section, situation)}
+        now = {c.path: rounded(c.value) for c in controls.main_controls(section, situation)}
         settings = tuple(now.get(each.path) for each in self.controls)
         if any(settings[n] != value for n, value in changes.items()) or settings in self._seen:
             return None

@@ -22,7 +22,7 @@ from wargame.files import addresses
 from wargame.files.addresses import Address
 from wargame.files.storage import Subject
 from wargame.render.environment import render, stylesheet
-from wargame.render.frames import Frame, Frames, stops
+from wargame.render.frames import Frame, Frames, rounded, stops
 
 MOST_BYTES = 1_000_000
 FRAMES = 1500
@@ -91,15 +91,12 @@ def player(subject: Subject, frames: int = FRAMES) -> Markup:
         reel.add(frame)
         if len(reel.packed) > _PACKED_BYTES or process_time() > deadline:
             break
-    section, knobs, heading = rules.section(subject.section), [], ""
-    for control, reached in zip(found.controls, found.reached, strict=True):
-        heading = controls.owner(section, subject, control.path) or heading
-        knobs.append(_knob(control, heading, reached))
-    return reel.player(knobs)
+    headings = controls.headings(rules.section(subject.section), subject, found.controls)
+    return reel.player([*map(_knob, found.controls, headings, found.reached)])
 
 
 def _knob(control: Control, heading: str, reached: Sequence[Any]) -> Knob:
-    present = round(control.value, 6) if isinstance(control.value, float) else control.value
+    present = rounded(control.value)
     offered = [stop for stop in stops(control) if stop == present or stop in reached]
     named = dict(zip(control.choices, control.labels, strict=False))
     if control.path.rpartition(".")[2] == "unit":

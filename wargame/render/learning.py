@@ -9,11 +9,12 @@ from wargame.core import controls
 from wargame.core.catalogue import game_of
 from wargame.core.fields import Control
 from wargame.core.model import Model
+from wargame.core.overrides import TABLES
 from wargame.core.ruling import Ruling
 from wargame.core.scene import Chart, Grid, Series
 from wargame.core.section import Section
 from wargame.core.situation import Situation
-from wargame.core.wording import counted, spoken
+from wargame.core.wording import counted, noted, spoken
 from wargame.files.house_rules import HouseRules
 from wargame.play.learning.assumptions import Weight
 from wargame.play.learning.comparing import compare, points
@@ -34,8 +35,7 @@ def disputes_html(disputes: Sequence[Dispute]) -> Markup:
 def _idle_settings(section: Section[Any], situation: Situation, ruling: Ruling) -> list[str]:
     """What is not at its default, but plays no part in this ruling. The rest it lists itself."""
     used = {each.path for each in ruling.basis}
-    tables = ("readings", "values")
-    paths = (f"{table}.{id}" for table in tables for id in situation.get(table).differences())
+    paths = (f"{table}.{id}" for table in TABLES for id in situation.get(table).differences())
     idle = (controls.control(section, situation, path) for path in paths if path not in used)
     return [f"{each.label}: {told(each, each.value)}" for each in idle]
 
@@ -86,7 +86,7 @@ def comparison_charts(before: Ruling, after: Ruling) -> list[Chart]:
 def sweep_chart(control: Control, samples: Sequence[Sample], measure: str = "") -> Chart:
     """One measure across a sweep; with none named, the headline chance."""
     xs, rulings = [each.value for each in samples], [each.ruling for each in samples]
-    across = f"{control.label} ({control.unit})" if control.unit else control.label
+    across = noted(control.label, control.unit)
     found = [each.measures.get(measure) for each in rulings]
     if (known := next(filter(None, found), None)) is None:
         labels = dict.fromkeys(each.headline.label for each in rulings if each.headline)
@@ -111,7 +111,7 @@ def in_force_html(rules: HouseRules, target: Model) -> Markup:
     """Names the rules, if a situation or scenario follows any of them."""
     count = sum(
         target.get(table).get(id) == value
-        for table in ("readings", "values")
+        for table in TABLES
         for id, value in rules.get(table).differences().items()
     )
     line = Markup('<p class="wg-house">You are playing by “{}”: {} of your own.</p>')

@@ -5,13 +5,12 @@ from fractions import Fraction
 from textwrap import fill
 
 from wargame.core.scene import Grid
-from wargame.core.wording import percent
+from wargame.core.wording import capitalised, percent
 from wargame.play.scenario import Forecast, Scenario
 from wargame.play.scenario.forecast import RESULTS
 from wargame.play.scenario.outlook import Advice
 from wargame.play.scenario.playing import Moment
-from wargame.play.scenario.tabletop import capitalised
-from wargame.render.text import cited, columns, log_lines, setting, standing
+from wargame.render.text import assumption_lines, cited, columns, log_lines
 
 _WIDTH = 100
 
@@ -56,10 +55,7 @@ def forecast_text(forecast: Forecast) -> str:
         lines += ["", f"Where the saved play stands: {forecast.standing()}"]
     if advice := forecast.advice():
         lines += ["", f"The next decision, by the chance for {s.us}", *advice_lines(advice)]
-    if assumptions := forecast.ruling.assumptions:
-        lines += ["", "This rests on"]
-        lines += [f"  - {each.label}: {setting(each)} ({standing(each)})" for each in assumptions]
-    return "\n".join(lines)
+    return "\n".join([*lines, *assumption_lines(forecast.ruling)])
 
 
 def moment_lines(scenario: Scenario, moment: Moment, chance: Fraction | None) -> Iterator[str]:

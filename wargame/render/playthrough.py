@@ -7,11 +7,11 @@ from markupsafe import Markup
 
 from wargame.core.catalogue import games
 from wargame.core.scene import Chart, Series
+from wargame.core.wording import capitalised
 from wargame.play.scenario import Forecast, Play, Scenario, tabletop
 from wargame.play.scenario.forecast import RESULTS
 from wargame.play.scenario.moves import Move
 from wargame.play.scenario.playing import SEED, Moment
-from wargame.play.scenario.tabletop import capitalised
 from wargame.render import html, narration
 from wargame.render.environment import render
 

@@ -34,8 +34,8 @@ def distribution(measure: Measure, *, at_least: bool = False) -> Chart:
     if at_least:
         shown = list(accumulate(shown[::-1]))[::-1]
     mean = f"{'At least' if at_least else 'Exactly'} (average {float(measure.odds.mean()):.2f})"
-    title = measure.title + (f" (rests on {measure.rests_on})" if measure.rests_on else "")
-    return Chart(title, mean, [Series("", outcomes, [n / total for n in shown])], bars=True)
+    series = Series("", outcomes, [n / total for n in shown])
+    return Chart(measure.heading, mean, [series], bars=True)
 
 
 def distributions(ruling: Ruling, *, at_least: bool = False) -> Iterator[Chart]:

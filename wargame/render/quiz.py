@@ -9,7 +9,6 @@ from markupsafe import Markup
 
 from wargame.core.catalogue import citation, game_of
 from wargame.core.scene import Board
-from wargame.core.wording import signed
 from wargame.play.learning.facts import Groups, facts
 from wargame.play.learning.questions import LETTERS, Option, Question
 from wargame.play.learning.spots import spot_map
@@ -44,7 +43,7 @@ def reasoning(question: Question) -> list[str]:
         for each in ruling.reasons
         if ruling.allowed or each.rule in (question.rule, ruling.reasons[0].rule)
     ]
-    lines += [cited(f"{signed(m.value)} {m.roll}: {m.text}", m.rule) for m in ruling.modifiers]
+    lines += [cited(str(each), each.rule) for each in ruling.modifiers]
     for option in question.options:
         why = option.why
         if question.ask.kind == "where" and not option.right:

@@ -18,10 +18,10 @@ class _Entry(NamedTuple):
     own: bool
 
 
-def index_html(clauses: Iterable[Clause] | None = None) -> Markup:
-    """The clauses, or all of them, under a link to the page for each."""
+def index_html(clauses: Iterable[Clause]) -> Markup:
+    """The clauses, under a link to the page for each."""
     pages: dict[str, list[Clause]] = {}
-    for clause in catalogue.clauses().values() if clauses is None else clauses:
+    for clause in clauses:
         pages.setdefault(clause.section, []).append(clause)
     lessons = catalogue.lessons()
     found = [(catalogue.game_of(id), lessons[id], listed) for id, listed in pages.items()]

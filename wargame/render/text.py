@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from wargame.core.catalogue import citation
 from wargame.core.ruling import Basis, Measure, Ruling
-from wargame.core.wording import percent, signed, spoken
+from wargame.core.wording import noted, percent, signed, spoken
 from wargame.dice import Throw
 
 
@@ -14,7 +14,7 @@ def columns(rows: Sequence[Sequence[str]], indent: str = "  ") -> list[str]:
 
 
 def cited(text: str, rule: str) -> str:
-    return f"{text} ({citation(rule)})" if rule else text
+    return noted(text, citation(rule))
 
 
 def setting(basis: Basis) -> str:
@@ -34,8 +34,7 @@ def standing(basis: Basis) -> str:
 
 def measure_lines(measure: Measure) -> list[str]:
     rows = [(spoken(outcome), percent(chance), str(chance)) for outcome, chance in measure.rows()]
-    caveat = f" (rests on {measure.rests_on})" if measure.rests_on else ""
-    return [f"{measure.title}{caveat}", *columns(rows)]
+    return [measure.heading, *columns(rows)]
 
 
 def _ruling_lines(ruling: Ruling) -> Iterator[str]:
@@ -52,6 +51,10 @@ def _ruling_lines(ruling: Ruling) -> Iterator[str]:
     for measure in ruling.measures.values():
         yield ""
         yield from measure_lines(measure)
+    yield from assumption_lines(ruling)
+
+
+def assumption_lines(ruling: Ruling) -> Iterator[str]:
     if ruling.assumptions:
         yield "\nThis rests on"
         for each in ruling.assumptions:

@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 from wargame.core.model import tidied
 from wargame.core.units import Unit
-from wargame.errors import InputError
+from wargame.errors import inside
 
 
 class StockUnit(Unit):
@@ -28,8 +28,6 @@ class StockUnit(Unit):
     def _stocked(cls, given: dict[str, Any], unless: str = "") -> dict[str, Any]:
         if "unit" in given or cls.kind_key not in given:
             return given
-        try:
+        with inside(cls.kind_key):
             kind = str(tidied(cls.controls()[cls.kind_key], given[cls.kind_key]))
-        except InputError as error:
-            raise error.within(cls.kind_key) from None
         return {"unit": cls.stock[kind], **given} if kind in cls.stock and kind != unless else given

@@ -9,6 +9,7 @@ import os
 import sys
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from typing import Any
 
 import ipywidgets
 from ipykernel.kernelapp import IPKernelApp
@@ -44,7 +45,7 @@ def main() -> None:
         page = json.loads(told)
         os.environ.update(page["env"])
         os.chdir(page["folder"])
-        kernel = IPKernelApp.instance()
+        kernel: Any = IPKernelApp.instance()
         kernel.initialize(page["arguments"])
         ipywidgets.register_comm_target()  # At import there was no kernel to register with.
         kernel.start()

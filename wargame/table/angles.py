@@ -21,6 +21,10 @@ def turn(heading: float, towards: float) -> float:
     return (towards - heading + 180) % 360 - 180
 
 
+def turn_at_most(heading: float, towards: float, most: float) -> float:
+    return min(max(turn(heading, towards), -most), most)
+
+
 def off_axis(origin: Point, heading: float, target: Point) -> float:
     """How many degrees, to either side, a target lies from straight ahead."""
     return abs(turn(heading, bearing(origin, target)))
@@ -34,6 +38,12 @@ def ahead(origin: Point, heading: float, forward: float, right: float = 0) -> Po
     """The point so far forward of, and to the right of, something at `origin`."""
     east, north = sin(radians(heading)), cos(radians(heading))
     return origin[0] + forward * east + right * north, origin[1] + forward * north - right * east
+
+
+def moved(origin: Point, heading: float, distance: float) -> Point:
+    """Where a move ends, without the rounding errors that would part two equal positions."""
+    x, y = ahead(origin, heading, distance)
+    return round(x, 9), round(y, 9)
 
 
 def local(origin: Point, heading: float, point: Point) -> Point:

@@ -9,11 +9,15 @@ every vertex is a whole number there, and straight lines stay straight.
 
 from collections.abc import Iterator
 from math import dist, sqrt
+from typing import Literal, get_args
 
 from wargame.table.angles import Point
 
 Hex = tuple[int, int]
 _Vector = tuple[int, int]
+Direction = Literal["north-east", "east", "south-east", "south-west", "west", "north-west"]
+DIRECTIONS: tuple[Direction, ...] = get_args(Direction)
+"""In the order of a hex's sides."""
 
 WIDTH = 3.0
 """A hex's size on a board, side to side: room for a piece from `core.tokens`."""

@@ -1,6 +1,6 @@
 """The shapes that rules lay on the table."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from math import ceil, degrees, sqrt
 
 import numpy as np
@@ -16,6 +16,12 @@ _CURVE_ERROR = 0.008
 def placed(origin: Point, heading: float, outline: Iterable[Point]) -> list[Point]:
     """An outline given as (forward, right) pairs, laid on the table."""
     return [ahead(origin, heading, forward, right) for forward, right in outline]
+
+
+def mirrored(half: Sequence[Point], size: float = 1) -> list[Point]:
+    """A whole outline from its right-hand half."""
+    whole = [*half, *((forward, -right) for forward, right in reversed(half))]
+    return [(forward * size, right * size) for forward, right in whole]
 
 
 def corners(centre: Point, heading: float, length: float, width: float) -> list[Point]:

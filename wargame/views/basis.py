@@ -8,6 +8,7 @@ import ipywidgets as w
 from wargame.core import controls
 from wargame.core.book import Book
 from wargame.core.catalogue import game_of
+from wargame.core.overrides import TABLES
 from wargame.core.ruling import Basis
 from wargame.render import html
 from wargame.render.text import standing
@@ -43,9 +44,7 @@ class Assumptions:
         panel = self._panel
         figures = {each.path: each.default for each in panel.ruling.basis if each.changed}
         listed = {path: value for path, value in figures.items() if value is not None}
-        settings = [
-            f"{name}.{id}" for name in ("values", "readings") for id in panel.situation.get(name)
-        ]
+        settings = [f"{name}.{id}" for name in TABLES for id in panel.situation.get(name)]
         panel.change(listed | dict.fromkeys(settings))
 
     def _listed(self) -> list[Basis]:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import ipywidgets as w
 
 from wargame.core.fields import NUMERIC, Control
-from wargame.core.wording import spoken
+from wargame.core.wording import noted, spoken
 from wargame.views.sharing import picked, with_own_units
 from wargame.views.widgets import Widget, box, caption, discard, markup, plain, reveal, update
 
@@ -61,7 +61,7 @@ class _Input:
 
     def _fill(self, control: Control, note: str) -> None:
         unit = {'"': "in"}.get(control.unit, control.unit)
-        label = f"{control.label} ({unit})" if unit else control.label
+        label = noted(control.label, unit)
         first, value = self.fields[0], control.value
         update(first, description=caption(label, note), tooltip=control.help or None)
         if self.switch:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import ipywidgets as w
 
+from wargame.core.overrides import TABLES
 from wargame.core.situation import Situation
 from wargame.dice import Replay, Roller, Throw
 from wargame.render import html
@@ -53,7 +54,7 @@ class Orders:
 
     def _reset(self) -> None:
         # The values and readings are the player's, not part of the position.
-        kept = {name: self._panel.situation.get(name) for name in ("values", "readings")}
+        kept = {name: self._panel.situation.get(name) for name in TABLES}
         self.go_to(self._panel.opening.changed(kept), [])
 
     def _show(self, situation: Situation, log: list[Throw]) -> None:

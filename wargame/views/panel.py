@@ -108,19 +108,12 @@ class Panel(Shown):
         self.charts.show(scene.charts)
         self.distributions.show(bars)
         reveal(self._bars, bool(bars))
-        self.controls.show(self._rows())
+        main = controls.main_controls(self.section, situation)
+        self.controls.show([*map(Row, main, controls.headings(self.section, situation, main))])
         self.orders.refresh()
         self.readings.refresh()
         self.drawers.refresh()
         toggle_class(self.widget, "wg-stale", False)
-
-    def _rows(self) -> list[Row]:
-        rows, heading = [], ""
-        for control in controls.main_controls(self.section, self.situation):
-            # A control of no piece stays under the heading before it.
-            heading = controls.owner(self.section, self.situation, control.path) or heading
-            rows.append(Row(control, heading))
-        return rows
 
     def set(self, changes: Mapping[str, Any]) -> None:
         """Move controls from Python: `panel.set({"firer.turret": 30})`."""

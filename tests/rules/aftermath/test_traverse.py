@@ -7,9 +7,9 @@ import wargame
 from wargame.core.book import Book
 from wargame.dice import Replay, explore
 from wargame.rules.aftermath import Burst, Target, Traverse
-from wargame.rules.aftermath.field_of_fire import DIRECTIONS
 from wargame.rules.aftermath.zones import lethal_zones
 from wargame.table import hexes
+from wargame.table.hexes import DIRECTIONS
 
 SECTION = wargame.section("mg-traverse")
 FILE = [Target(at=(column, 7)) for column in (4, 6, 7, 10, 15, 16)]

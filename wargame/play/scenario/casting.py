@@ -6,11 +6,12 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, cast
 
 from wargame import rules
+from wargame.core.overrides import TABLES
 from wargame.core.section import Section
 from wargame.core.situation import Situation
-from wargame.errors import InputError, quoted, unknown
+from wargame.errors import InputError, inside, quoted, unknown
 from wargame.play.scenario.parts import Action
-from wargame.play.scenario.roles import GROUND, inside, roles
+from wargame.play.scenario.roles import GROUND, roles
 from wargame.play.scenario.states import Ledger, Look, State
 from wargame.play.scenario.watching import Watched
 
@@ -32,7 +33,7 @@ class Casting:
             for index, name in enumerate(names if isinstance(names, tuple) else (names,))
         }
         """The unit at each path of the situation."""
-        self._own = {name: getattr(scenario, name) for name in ("values", "readings")}
+        self._own = {name: getattr(scenario, name) for name in TABLES}
         if taken := action.fields.keys() & {*self.cast, *self._ground, *self._own}:
             name = min(taken)
             raise InputError("is given by the scenario itself; remove it here", f"fields.{name}")

@@ -6,6 +6,7 @@ what each order reads, and starts again whenever one reads a field that it had d
 
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
+from functools import reduce
 from itertools import accumulate
 from math import lcm, log10
 from operator import or_
@@ -220,7 +221,4 @@ def _expected(odds: Odds[Node], worth: dict[Node, int], scale: int) -> int:
 
 
 def _union(masks: Iterable[Mask]) -> Mask:
-    union = 0
-    for mask in masks:
-        union |= mask
-    return union
+    return reduce(or_, masks, 0)

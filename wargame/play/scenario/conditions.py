@@ -9,9 +9,8 @@ from typing import Any, NamedTuple
 
 from wargame.core.fields import Control
 from wargame.core.model import tidied
-from wargame.errors import InputError, quoted, unknown
+from wargame.errors import InputError, inside, quoted, unknown
 from wargame.play.scenario import limits
-from wargame.play.scenario.roles import inside
 from wargame.play.scenario.states import Ledger, Slot, State, value_at
 
 TESTS: dict[str, Callable[[Any, Any], bool]] = {

@@ -8,10 +8,10 @@ from wargame.core.book import Book
 from wargame.core.model import Changes
 from wargame.core.ruling import Forbidden, Reason
 from wargame.dice import Dice, Odds, Procedure, explore
-from wargame.errors import InputError
+from wargame.errors import InputError, inside
 from wargame.play.scenario.casting import Casting
 from wargame.play.scenario.parts import Action
-from wargame.play.scenario.roles import GROUND, bare_table, inside
+from wargame.play.scenario.roles import GROUND, bare_table
 from wargame.play.scenario.states import ByReads, Ledger, Look, Patch, State
 
 if TYPE_CHECKING:

@@ -9,9 +9,9 @@ from wargame.core.fields import field
 from wargame.core.limits import NAME_LENGTH
 from wargame.core.model import Model
 from wargame.core.overrides import flattened
-from wargame.errors import InputError, quoted, unknown
+from wargame.errors import InputError, inside, quoted, unknown
 from wargame.play.scenario import limits
-from wargame.play.scenario.roles import GROUND, inside, kinds
+from wargame.play.scenario.roles import GROUND, kinds
 
 Result = Literal["win", "lose", "undecided"]
 Paths = Annotated[dict[str, Any], AfterValidator(flattened)]

@@ -3,16 +3,14 @@
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from wargame.core.book import Book
 from wargame.core.model import Model
 from wargame.core.overrides import flattened
 from wargame.core.ruling import Reason
-from wargame.core.wording import signed, spoken
+from wargame.core.wording import spoken
 from wargame.dice import Replay, Roller, Throw, Thrower
-from wargame.errors import InputError
+from wargame.errors import InputError, inside
 from wargame.play.scenario.moves import Move, check_places
 from wargame.play.scenario.parts import Action, Entry, Result
-from wargame.play.scenario.roles import inside
 from wargame.play.scenario.script import Cue, Script
 from wargame.play.scenario.states import UNSET, Ledger, Look, State, value_at
 
@@ -118,6 +116,7 @@ class Play:
         entry = Entry(option=option, instead=instead, dice=typed)
         declared = _news(self.script.ledger, self.now.state, move.declared(self.now.state))
         book = None if planned.refusal else planned.book
+        modifiers = [Throw(str(each), each.rule) for each in book.modifiers] if book else []
         return self._arrive(
             Moment(
                 self.now.cue + 1,
@@ -126,7 +125,7 @@ class Play:
                 move.title,
                 move.action.say,
                 reasons=tuple(book.reasons) if book else (),
-                log=(*declared, *(_modifiers(book) if book else ()), *dice.log),
+                log=(*declared, *modifiers, *dice.log),
                 refusal=planned.refusal,
                 entry=entry,
                 move=move,
@@ -167,10 +166,6 @@ class Play:
         """The scenario with the play so far, dice and all."""
         played = tuple(moment.entry for moment in self.past[1:])
         return self.scenario.model_copy(update={"played": played})
-
-
-def _modifiers(book: Book) -> list[Throw]:
-    return [Throw(f"{signed(m.value)} {m.roll}: {m.text}", m.rule) for m in book.modifiers]
 
 
 def _differences(

@@ -1,7 +1,6 @@
 """What a section asks a scenario for: units to cast in its roles, and the ground under them."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from copy import copy
 from typing import Any
 
@@ -13,19 +12,10 @@ from wargame.core.fields import Control
 from wargame.core.model import Model
 from wargame.core.section import Section
 from wargame.core.situation import Situation
-from wargame.errors import InputError, unknown
+from wargame.errors import inside, unknown
 
 GROUND = "ground"
 _GROUNDS: dict[str, type[Model]] = {}
-
-
-@contextmanager
-def inside(parent: str) -> Iterator[None]:
-    """Name any bad field as part of `parent`."""
-    try:
-        yield
-    except InputError as error:
-        raise error.within(parent) from None
 
 
 def sections_of(game: str) -> list[Section[Any]]:

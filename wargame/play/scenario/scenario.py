@@ -10,11 +10,11 @@ from wargame.core.fields import field
 from wargame.core.limits import NAME_LENGTH, UNITS
 from wargame.core.model import Model
 from wargame.core.overrides import Readings, Values
-from wargame.errors import InputError, quoted
+from wargame.errors import InputError, inside, quoted
 from wargame.play.scenario import limits
 from wargame.play.scenario.parts import Entry, Member, Step, Victory
 from wargame.play.scenario.playing import Play
-from wargame.play.scenario.roles import ground_of, inside
+from wargame.play.scenario.roles import ground_of
 
 _LISTS = {"steps": "step", "options": "option", "units": "unit", "played": "played entry"}
 

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from wargame.core.ruling import Basis
-from wargame.errors import InputError, quoted
+from wargame.errors import InputError, inside, quoted
 from wargame.play.scenario import limits
 from wargame.play.scenario.conditions import Condition
 from wargame.play.scenario.moves import Move, check_places
 from wargame.play.scenario.parts import Action, Result, Step
-from wargame.play.scenario.roles import GROUND, inside
+from wargame.play.scenario.roles import GROUND
 from wargame.play.scenario.states import Ledger, Look, State
 
 if TYPE_CHECKING:

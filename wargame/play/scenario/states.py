@@ -12,8 +12,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from wargame.core import controls
 from wargame.core.fields import NUMERIC, Control
 from wargame.core.model import Model
-from wargame.errors import InputError, quoted, unknown
-from wargame.play.scenario.roles import inside
+from wargame.errors import InputError, inside, quoted, unknown
 
 T = TypeVar("T")
 State = int

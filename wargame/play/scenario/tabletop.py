@@ -9,7 +9,7 @@ from typing import Any
 from wargame.core import inks
 from wargame.core.hexmap import OnHexes
 from wargame.core.scene import Area, Board, Grid, Handle, Label, Line, Shape, Tool
-from wargame.core.wording import spoken
+from wargame.core.wording import capitalised, spoken
 from wargame.errors import InputError
 from wargame.play.scenario.casting import Casting
 from wargame.play.scenario.moves import Move
@@ -54,10 +54,6 @@ def _ink(game: str) -> inks.Ink:
     """What the game's own pages paint the table: grass, or the night."""
     section = next(each for each in sections_of(game) if hasattr(each.situation, "board"))
     return section.scene(section.opening).boards[0].ground
-
-
-def capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]
 
 
 def brushes(scenario: Scenario) -> list[Tool]:

@@ -1,6 +1,6 @@
 """The hex map with a gun on it: what mg-traverse and mg-vehicles share."""
 
-from typing import Literal, get_args
+from typing import Literal
 
 from wargame.core import hexart, inks, limits
 from wargame.core.book import Book
@@ -22,11 +22,7 @@ from wargame.rules.aftermath.gun import (
     gun_token,
 )
 from wargame.table import hexes
-from wargame.table.hexes import Hex
-
-Direction = Literal["north-east", "east", "south-east", "south-west", "west", "north-west"]
-DIRECTIONS: tuple[Direction, ...] = get_args(Direction)
-"""In the order of a hex's sides."""
+from wargame.table.hexes import DIRECTIONS, Direction, Hex
 
 ZONE = 3
 """The hexes in one lethal zone."""
@@ -36,6 +32,7 @@ OFF_TARGET: Changes = (
     ("gunner.traversed", 0),
 )
 
+ZONE_EDGE = inks.Ink(29, stroke=inks.BLACK, width=1.5, reveals=True)
 _BUILDINGS: tuple[Ground, ...] = ("low-building", "tall-building")
 _LINE_OF_FIRE = inks.TEMPLATE._replace(reveals=False)
 

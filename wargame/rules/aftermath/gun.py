@@ -2,13 +2,12 @@
 
 from typing import Literal, get_args
 
-from wargame.core import inks
 from wargame.core.fields import field
 from wargame.core.model import Model
 from wargame.core.scene import Area, Shape
-from wargame.core.tokens import disc
+from wargame.core.tokens import colours, disc
 from wargame.table.angles import Point
-from wargame.table.shapes import placed
+from wargame.table.shapes import mirrored, placed
 
 Weapon = Literal["LMG", "HMG", "minigun"]
 Band = Literal["under-500", "500-750", "751-1000", "over-1000", "minigun"]
@@ -34,22 +33,13 @@ MOST_TRAVERSES = 6
 FURTHEST = 100_000
 
 
-def mirrored(half: list[Point], size: float = 1) -> list[Point]:
-    """A whole outline from its right-hand half."""
-    whole = half + [(forward, -right) for forward, right in reversed(half)]
-    return [(forward * size, right * size) for forward, right in whole]
-
-
 def gun_token(
     at: Point, heading: float, size: float, *, enemy: bool = False, out: bool = False
 ) -> list[Shape]:
     """A machine gun on a round base."""
     barrel = mirrored([(0.7, 0.04), (0.16, 0.04), (0.16, 0.11), (-0.24, 0.11)], size)
-    body, top = (inks.ENEMY, inks.ENEMY_TOP) if enemy else (inks.FRIEND, inks.FRIEND_TOP)
-    return [
-        Area(inks.WRECK if out else body, disc(at, size * 0.36)),
-        Area(top, placed(at, heading, barrel)),
-    ]
+    body, top = colours(enemy, out)
+    return [Area(body, disc(at, size * 0.36)), Area(top, placed(at, heading, barrel))]
 
 
 class Gun(Model):

@@ -10,12 +10,12 @@ from wargame.core.scene import Area, Grid, Label, Line, Scene, Shape
 from wargame.core.wording import percent, spoken
 from wargame.errors import InputError
 from wargame.rules.aftermath import damage, zones
+from wargame.rules.aftermath.field_of_fire import ZONE_EDGE
 from wargame.rules.aftermath.gun import COVERS, Cover
 from wargame.rules.aftermath.zones import MOST_TARGETS, Plan, Target, Traverse
 from wargame.table.angles import ahead
 from wargame.table.hexes import Hex, centre, corners
 
-_EDGE = inks.Ink(29, stroke=inks.BLACK, width=1.5, reveals=True)
 _AIM = inks.Ink(45, stroke=inks.BLACK, width=2.5)
 _BARRIER = inks.Ink(53, stroke="#7a5222", width=5)
 
@@ -86,7 +86,7 @@ def _zones(s: Traverse, plan: Plan | None) -> Iterator[Shape]:
             yield Area(inks.by_chance(chance), region, f"{_zone_name(number)}: {percent(chance)}")
         else:
             yield Area(inks.OUT_OF_REACH, region, "Not allowed")
-        yield Area(_EDGE, region)
+        yield Area(ZONE_EDGE, region)
 
 
 def _targets(s: Traverse) -> Iterator[Shape]:

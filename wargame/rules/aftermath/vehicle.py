@@ -3,16 +3,17 @@
 from math import ceil
 from typing import ClassVar, Literal
 
-from wargame.core import hexart, inks, limits
+from wargame.core import hexart, limits, tokens
 from wargame.core.book import Book
 from wargame.core.fields import field
 from wargame.core.ruling import Forbidden
 from wargame.core.scene import Area, Shape
-from wargame.rules.aftermath.field_of_fire import ZONE, Direction, FieldOfFire, heading_of
-from wargame.rules.aftermath.gun import RangeStep, Shelter, mirrored
+from wargame.core.wording import noted
+from wargame.rules.aftermath.field_of_fire import ZONE, FieldOfFire, heading_of
+from wargame.rules.aftermath.gun import RangeStep, Shelter
 from wargame.table.angles import Point
-from wargame.table.hexes import Hex, centre
-from wargame.table.shapes import placed
+from wargame.table.hexes import Direction, Hex, centre
+from wargame.table.shapes import mirrored, placed
 
 _BODY = mirrored([(1.4, 0.45), (0.9, 0.45), (0.9, 0.7), (0.3, 0.7), (0.3, 0.8), (-1.4, 0.8)])
 _BED = mirrored([(0.1, 0.55), (-1.15, 0.55)])
@@ -32,13 +33,13 @@ class Vehicle(Shelter):
         return placed(centre(at), heading_of(self.direction), _BODY)
 
     def token(self, *, enemy: bool) -> list[Shape]:
-        body, top = (inks.ENEMY, inks.ENEMY_TOP) if enemy else (inks.FRIEND, inks.FRIEND_TOP)
         running = self.status == "running"
+        body, top = tokens.colours(enemy, not running)
         note = self.status if not running else self.durability and f"DUR {self.durability}"
         return [
-            Area(body if running else inks.WRECK, self.outline(self.at)),
+            Area(body, self.outline(self.at)),
             Area(top, placed(centre(self.at), heading_of(self.direction), _BED)),
-            hexart.name_tag(self.at, f"{self.name} ({note})" if note else self.name),
+            hexart.name_tag(self.at, noted(self.name, note)),
         ]
 
 

@@ -7,14 +7,13 @@ from wargame.core.book import Book
 from wargame.core.ruling import Ruling
 from wargame.core.scene import Area, Chart, Label, Scene, Series, Shape
 from wargame.rules.aftermath import vehicle_attack
-from wargame.rules.aftermath.field_of_fire import DIRECTIONS, ZONE
+from wargame.rules.aftermath.field_of_fire import ZONE, ZONE_EDGE
 from wargame.rules.aftermath.gun import MOST_TRAVERSES
 from wargame.rules.aftermath.vehicle import VehicleFire, exact_pace, lost_because, pace
 from wargame.table import hexes
 from wargame.table.angles import ahead
 
 _BURST, _TRAVERSE = inks.zone(inks.ORANGE), inks.zone(inks.BLUE)
-_EDGE = inks.Ink(29, stroke=inks.BLACK, width=1.5, reveals=True)
 _FOLLOWED = inks.Ink(48, inks.GREEN, inks.BLACK, reveals=True)
 _AWAY = inks.Ink(48, inks.WHITE, inks.RED, width=2, reveals=True)
 _PHASES = 3
@@ -42,12 +41,12 @@ def _traverses(s: VehicleFire) -> int:
 def _chase(s: VehicleFire, traverses: int | None) -> Iterator[Shape]:
     """Zones lie end to end along the road, the first with its leading hex on the vehicle."""
     book, vehicle = Book(s), s.vehicle
-    side, moved = DIRECTIONS.index(vehicle.direction), pace(book, vehicle.speed)
+    side, moved = hexes.DIRECTIONS.index(vehicle.direction), pace(book, vehicle.speed)
     for number in range(0 if traverses is None else traverses + 1):
         zone = [hexes.step(vehicle.at, side, number * ZONE - back) for back in range(ZONE)]
         region = hexart.region(filter(s.map.holds, zone))
         ink, name = (_TRAVERSE, "Reach of each traverse") if number else (_BURST, "Lethal zone")
-        yield from (Area(ink, region, name), Area(_EDGE, region))
+        yield from (Area(ink, region, name), Area(ZONE_EDGE, region))
         if number and s.map.holds(zone[1]):
             yield hexart.name_tag(zone[1], f"traverse {number}")._replace(reveals=True)
     followed = 0 if lost_because(book, vehicle.speed, hit=True) else traverses or 0

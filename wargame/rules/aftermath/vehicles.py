@@ -7,7 +7,7 @@ from wargame.core.section import Order, Section, without_dice
 from wargame.core.wording import counted, percent
 from wargame.dice import Dice, Odds, Procedure
 from wargame.rules.aftermath import damage, ladder, vehicle_attack
-from wargame.rules.aftermath.field_of_fire import DIRECTIONS, OFF_TARGET
+from wargame.rules.aftermath.field_of_fire import OFF_TARGET
 from wargame.rules.aftermath.ladder import Ladder
 from wargame.rules.aftermath.vehicle import Vehicle, VehicleFire, check_running, lost_because, pace
 from wargame.rules.aftermath.vehicle_attack import Attack, traverses_left
@@ -108,7 +108,7 @@ def drive(s: VehicleFire, book: Book) -> Procedure[Changes]:
     vehicle = s.vehicle
     check_running(vehicle)
     moved = pace(book, vehicle.speed)
-    at = hexes.step(vehicle.at, DIRECTIONS.index(vehicle.direction), moved)
+    at = hexes.step(vehicle.at, hexes.DIRECTIONS.index(vehicle.direction), moved)
     shaken_off = () if s.on_another else OFF_TARGET
     if not s.map.holds(at):
         gone = (("vehicle.status", "escaped"), *shaken_off)

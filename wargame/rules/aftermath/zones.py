@@ -2,7 +2,7 @@
 
 from typing import ClassVar, Literal, NamedTuple
 
-from wargame.core import inks, tokens
+from wargame.core import tokens
 from wargame.core.book import Book
 from wargame.core.fields import field
 from wargame.core.ruling import Forbidden
@@ -10,11 +10,11 @@ from wargame.core.scene import Area, Shape
 from wargame.core.wording import counted
 from wargame.dice import Dice, Odds, exact
 from wargame.rules.aftermath import damage, ladder, ranges
-from wargame.rules.aftermath.field_of_fire import DIRECTIONS, ZONE, Direction, FieldOfFire
+from wargame.rules.aftermath.field_of_fire import ZONE, FieldOfFire
 from wargame.rules.aftermath.gun import MOST_TRAVERSES, Shelter
 from wargame.rules.aftermath.ladder import Ladder, Rung
 from wargame.table import hexes
-from wargame.table.hexes import Hex
+from wargame.table.hexes import DIRECTIONS, Direction, Hex
 
 MOST_TARGETS = 24
 Zone = tuple[Hex, ...]
@@ -25,8 +25,7 @@ class Target(Shelter):
     status: Literal["unhurt", "wounded"] = field("unhurt", "Status")
 
     def token(self, *, enemy: bool) -> list[Shape]:
-        body = inks.WRECK if self.status == "wounded" else inks.ENEMY if enemy else inks.FRIEND
-        top = inks.ENEMY_TOP if enemy else inks.FRIEND_TOP
+        body, top = tokens.colours(enemy, self.status == "wounded")
         centre = hexes.centre(self.at)
         return [Area(body, tokens.disc(centre, 1.15)), Area(top, tokens.disc(centre, 0.85))]
 

@@ -8,8 +8,9 @@ from wargame.core.fields import field
 from wargame.core.hexmap import OnHexes
 from wargame.core.model import Changes
 from wargame.core.ruling import Forbidden
+from wargame.core.wording import capitalised
 from wargame.rules.assault import phase, shooting
-from wargame.rules.assault.phase import CLAUSES, MARKERS, sentence
+from wargame.rules.assault.phase import CLAUSES, MARKERS
 from wargame.rules.assault.piece import Piece, Vertex
 from wargame.table.hexes import distance
 
@@ -69,7 +70,7 @@ def attempt(s: SupportPhase, book: Book, path: str, action: Action, able: list[P
     marker = book.value("as.firer-marker")
     what = "fire smoke" if ability == "smoke" else "fire indirectly"
     cost = f", for {MARKERS[marker]}" if marker in MARKERS else ""
-    text = sentence(f"{piece.title} may {what}{cost}.")
+    text = capitalised(f"{piece.title} may {what}{cost}.")
     return Leave(text, CLAUSES[ability], ((f"{path}.marker", marker),))
 
 
@@ -82,5 +83,5 @@ def _spot(book: Book, path: str, spotter: Piece, able: list[Piece]) -> Leave:
     firer = min(others, key=lambda each: distance(each.at, spotter.at))
     phase.check_spotter(book, path, spotter, firer)
     marker = phase.spot(book, spotter, firer)
-    text = sentence(f"{spotter.title} may spot for {firer.title}, for {MARKERS[marker]}.")
+    text = capitalised(f"{spotter.title} may spot for {firer.title}, for {MARKERS[marker]}.")
     return Leave(text, "as.spotter-marker", ((f"{path}.marker", marker),))

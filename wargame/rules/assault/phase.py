@@ -9,7 +9,7 @@ from wargame.core.hexmap import OnHexes
 from wargame.core.model import Changes
 from wargame.core.ruling import Forbidden
 from wargame.core.section import Order, without_dice
-from wargame.core.wording import spoken
+from wargame.core.wording import capitalised, spoken
 from wargame.dice import Procedure
 from wargame.rules.assault.piece import Marker, Piece
 from wargame.table.hexes import Hex, distance, in_arc
@@ -19,13 +19,9 @@ CLAUSES: dict[Ability, str] = {"indirect-fire": "as.indirect", "smoke": "as.smok
 MARKERS = {"attack": "an attack marker", "normal-action": "a normal-action marker"}
 
 
-def sentence(text: str) -> str:
-    return text[0].upper() + text[1:]
-
-
 def check_present(piece: Piece) -> None:
     if piece.eliminated:
-        raise Forbidden("as.phase", sentence(f"{piece.title} has been eliminated."))
+        raise Forbidden("as.phase", capitalised(f"{piece.title} has been eliminated."))
 
 
 def check_ready(book: Book, piece: Piece) -> None:
@@ -34,10 +30,10 @@ def check_ready(book: Book, piece: Piece) -> None:
         return
     barred = book.table("as.cannot-act")
     if piece.marker in barred:
-        raise Forbidden("as.cannot-act", sentence(f"{piece.title} has {MARKERS[piece.marker]}."))
+        raise Forbidden("as.cannot-act", capitalised(f"{piece.title} has {MARKERS[piece.marker]}."))
     if piece.status in barred:
         state = "falling back" if piece.status == "fallback" else piece.status
-        raise Forbidden("as.cannot-act", sentence(f"{piece.title} is {state}."))
+        raise Forbidden("as.cannot-act", capitalised(f"{piece.title} is {state}."))
 
 
 def check_ability(s: OnHexes, book: Book, path: str, ability: Ability) -> None:
@@ -47,10 +43,10 @@ def check_ability(s: OnHexes, book: Book, path: str, ability: Ability) -> None:
     check_present(piece)
     book.figures(path, piece, "support", figure)
     if not piece.support:
-        raise Forbidden(clause, sentence(f"{piece.title} is not a support unit."))
+        raise Forbidden(clause, capitalised(f"{piece.title} is not a support unit."))
     if not piece.get(figure):
-        raise Forbidden(clause, sentence(f"{piece.title} lacks the {name} ability."))
-    book.cite(clause, sentence(f"{piece.title} is a support unit with the {name} ability."))
+        raise Forbidden(clause, capitalised(f"{piece.title} lacks the {name} ability."))
+    book.cite(clause, capitalised(f"{piece.title} is a support unit with the {name} ability."))
     check_ready(book, piece)
     if ability == "indirect-fire" and (ground := s.patch(piece.at).kind) != "clear":
         place = spoken(ground) if ground.endswith(("forest", "brush")) else f"a {spoken(ground)}"
@@ -66,15 +62,15 @@ def check_spotter(book: Book, path: str, spotter: Piece, firer: Piece) -> None:
         return
     book.figures(path, spotter, "scout")
     if not spotter.scout and spotter.kind == "vehicle":
-        raise Forbidden("as.spotter", sentence(f"{spotter.title} is a vehicle but not a scout."))
+        raise Forbidden("as.spotter", capitalised(f"{spotter.title} is a vehicle but not a scout."))
     if not adjacent and not (spotter.scout and book.reading("as.scout-reach") == "anywhere"):
-        raise Forbidden("as.spotter", sentence(f"{spotter.title} is not next to {firer.title}."))
+        raise Forbidden("as.spotter", capitalised(f"{spotter.title} is not next to {firer.title}."))
 
 
 def spot(book: Book, spotter: Piece, firer: Piece) -> Marker:
     """Cite the spotting, and give the marker that it earns."""
     marker: Marker = "attack" if spotter.marker == "none" else "normal-action"
-    book.cite("as.spotter", sentence(f"{spotter.title} spots for {firer.title}, free."))
+    book.cite("as.spotter", capitalised(f"{spotter.title} spots for {firer.title}, free."))
     had = "" if spotter.marker == "none" else f"has {MARKERS[spotter.marker]}, so it "
     book.cite("as.spotter-marker", f"The spotter {had}takes {MARKERS[marker]}.")
     return marker
@@ -126,4 +122,4 @@ def _end_turn(s: OnHexes, book: Book) -> Procedure[Changes]:
     return without_dice(changes, text, "as.smoke.decay" if smoke else "")
 
 
-END_TURN: Order[Any] = Order("end-turn", "End the turn", _end_turn)
+END_TURN: Order[Any] = Order("end-turn", "End the turn", _end_turn, rolls=False)

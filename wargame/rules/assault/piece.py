@@ -7,6 +7,7 @@ from pydantic import BeforeValidator, model_validator
 from wargame.core import hexart, inks, limits, tokens
 from wargame.core.fields import field
 from wargame.core.scene import Area, Shape
+from wargame.core.wording import noted
 from wargame.errors import InputError, quoted
 from wargame.rules.assault.symbols import Colour
 from wargame.rules.stock import StockUnit
@@ -106,4 +107,4 @@ class Piece(StockUnit):
             "dug in": self.dug_in,
         }
         note = "eliminated" if wrecked else ", ".join(text for text, so in ails.items() if so)
-        return [*shapes, hexart.name_tag(self.at, f"{self.unit} ({note})" if note else self.unit)]
+        return [*shapes, hexart.name_tag(self.at, noted(self.unit, note))]

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from operator import add
-from typing import ClassVar, Literal, NamedTuple, get_args
+from typing import ClassVar, NamedTuple
 
 from wargame.core.book import Book
 from wargame.core.fields import field
@@ -13,10 +13,8 @@ from wargame.dice import Dice, Odds, exact, worked_out
 from wargame.rules.assault import phase, shooting
 from wargame.rules.assault.shooting import Shooting
 from wargame.rules.assault.symbols import Handful, Pool, Symbols
-from wargame.table.hexes import Hex, between, step
+from wargame.table.hexes import DIRECTIONS, Direction, Hex, between, step
 
-Side = Literal["north-east", "east", "south-east", "south-west", "west", "north-west"]
-SIDES: tuple[Side, ...] = get_args(Side)
 ORDINALS = ("first", "second", "third")
 SIGHTS = ("blocked", "hindered", "clear")
 
@@ -28,15 +26,15 @@ class SmokeShot(Shooting):
     section: ClassVar[str] = "as-smoke"
 
     target_hex: Hex = field((9, 6), "Target hex")
-    second: Side = field("north-east", "Second hex, from the target")
-    third: Side = field("south-west", "Third hex, from the target")
+    second: Direction = field("north-east", "Second hex, from the target")
+    third: Direction = field("south-west", "Third hex, from the target")
     line_from: Hex = field((12, 11), "Line to screen, from")
     line_to: Hex = field((7, 1), "Line to screen, to")
     turns: int = field(0, "Turns later", 0, 6, help="The line is judged after this much thinning")
 
     def hexes(self, target: Hex) -> tuple[Hex, ...]:
         """The three hexes of a shot at `target`, in the order that they are rolled for."""
-        return target, *(step(target, SIDES.index(side)) for side in (self.second, self.third))
+        return target, *(step(target, DIRECTIONS.index(side)) for side in (self.second, self.third))
 
 
 class Shot(NamedTuple):

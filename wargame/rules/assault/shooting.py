@@ -10,10 +10,10 @@ from wargame.core.hexmap import OnHexes
 from wargame.core.model import Changes
 from wargame.core.ruling import Forbidden
 from wargame.core.section import without_dice
-from wargame.core.wording import counted
+from wargame.core.wording import capitalised, counted
 from wargame.dice import Dice, Procedure
 from wargame.rules.assault import phase
-from wargame.rules.assault.phase import CLAUSES, MARKERS, Ability, sentence
+from wargame.rules.assault.phase import CLAUSES, MARKERS, Ability
 from wargame.rules.assault.piece import DICE_HELP, MOST_DICE, Piece
 from wargame.rules.assault.symbols import Colour, Pool, listed, pool
 from wargame.table.hexes import Hex, distance, in_arc, vertex_towards
@@ -68,14 +68,14 @@ def observe(s: Shooting, book: Book, hexes: Sequence[Hex], rule: str) -> tuple[O
     view, what = phase.view(s, book), "the target" if len(hexes) == 1 else "all three hexes"
     markers: Changes = (("firer.marker", book.value("as.firer-marker")),)
     if seer := first_to_see(view, [Observer("firer", s.firer.at)], hexes):
-        book.cite(rule, sentence(f"{s.firer.title} sees {what}, so it needs no spotter."))
+        book.cite(rule, capitalised(f"{s.firer.title} sees {what}, so it needs no spotter."))
         return seer, markers
     candidates, excuses = observers(s, book)
     if not (seer := first_to_see(view, candidates, hexes)):
         for excuse in excuses:
             book.cite("as.spotter", excuse)
         raise Forbidden(rule, f"Neither {s.firer.title} nor a unit that may spot sees {what}.")
-    book.cite(rule, sentence(f"{s.firer.title} cannot see {what}, but its spotter can."))
+    book.cite(rule, capitalised(f"{s.firer.title} cannot see {what}, but its spotter can."))
     return seer, (*markers, (f"{seer.path}.marker", phase.spot(book, s.get(seer.path), s.firer)))
 
 
@@ -89,7 +89,7 @@ def attack_dice(s: Shooting, book: Book, ability: Ability) -> Pool:
         book.modify("Attack dice", -dropped, "as.attack-marker", text)
         dice = dice[: len(dice) - dropped]
     if not dice:
-        raise Forbidden(CLAUSES[ability], sentence(f"{s.firer.title} has no dice to roll."))
+        raise Forbidden(CLAUSES[ability], capitalised(f"{s.firer.title} has no dice to roll."))
     book.cite(CLAUSES[ability], f"It rolls {listed(die.name for die in dice)}.")
     return dice
 
@@ -108,9 +108,9 @@ def turn(book: Book, path: str, piece: Piece, facing: int) -> str:
     book.figures(path, piece, "kind")
     if piece.kind != "artillery":
         raise Forbidden(
-            "as.facing", sentence(f"{piece.title} is not artillery, so it may not turn.")
+            "as.facing", capitalised(f"{piece.title} is not artillery, so it may not turn.")
         )
-    text = sentence(f"{piece.title} turns to the vertex at {facing}°, free and with no marker.")
+    text = capitalised(f"{piece.title} turns to the vertex at {facing}°, free and with no marker.")
     book.cite("as.facing", text)
     return text
 

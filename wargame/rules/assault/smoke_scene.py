@@ -10,9 +10,9 @@ from wargame.core.scene import Area, Chart, Label, Line, Scene, Series, Shape, T
 from wargame.core.tokens import disc
 from wargame.dice import exact
 from wargame.rules.assault import art, phase, screen, shooting
-from wargame.rules.assault.screen import SIDES, SmokeShot
+from wargame.rules.assault.screen import SmokeShot
 from wargame.rules.assault.symbols import RESTS_ON
-from wargame.table.hexes import Hex, centre, distance, step
+from wargame.table.hexes import DIRECTIONS, Hex, centre, distance, step
 
 _CHOSEN = Ink(35, inks.WHITE, inks.BLACK, 0.55, 2)
 _SCREENED = Ink(45, stroke=inks.ORANGE, width=3)
@@ -47,7 +47,7 @@ def draw(s: SmokeShot, ruling: Ruling) -> Scene:
 
 def _side_tool(s: SmokeShot, name: str) -> Tool:
     def nearest(at: Hex) -> Mapping[str, str]:
-        return {name: SIDES[min(range(6), key=lambda n: distance(step(s.target_hex, n), at))]}
+        return {name: DIRECTIONS[min(range(6), key=lambda n: distance(step(s.target_hex, n), at))]}
 
     return s.tool(f"{name.capitalize()} hex", nearest)
 

@@ -31,5 +31,9 @@ def _idle(s: SupportPhase) -> list[str]:
 
 
 SECTION = Section(
-    SupportPhase, resolve, draw, orders=(Order("act", "Do it", act), phase.END_TURN), idle=_idle
+    SupportPhase,
+    resolve,
+    draw,
+    orders=(Order("act", "Do it", act, rolls=False), phase.END_TURN),
+    idle=_idle,
 )

@@ -8,6 +8,7 @@ from wargame.core.book import Book
 from wargame.core.inks import Ink
 from wargame.core.ruling import Forbidden, Ruling
 from wargame.core.scene import Area, Grid, Line, Scene, Shape
+from wargame.core.wording import capitalised
 from wargame.rules.assault import actions, phase
 from wargame.rules.assault.actions import Action, SupportPhase
 from wargame.rules.assault.piece import Piece
@@ -93,4 +94,4 @@ def _cell(s: SupportPhase, book: Book, path: str, action: Action, able: list[Pie
         text = "✓ To any vertex, free." if action == "turn" else f"✓ {leave.text}"
     except Forbidden as refusal:
         text = f"✗ {refusal.reason.text}"
-    return text.replace(phase.sentence(s.get(path).title), "It", 1)
+    return text.replace(capitalised(s.get(path).title), "It", 1)

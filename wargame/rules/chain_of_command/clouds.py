@@ -13,7 +13,7 @@ from wargame.core.wording import spoken
 from wargame.rules.chain_of_command import firing
 from wargame.rules.chain_of_command.team import Team
 from wargame.rules.chain_of_command.vehicle import Vehicle
-from wargame.table.angles import Point, ahead, at_most, bearing
+from wargame.table.angles import Point, at_most, bearing, moved
 
 
 class Grenade(Model):
@@ -86,8 +86,7 @@ def _projected(firer: Vehicle, book: Book) -> Terrain:
         f'with its {spoken(part)} {gap:g}" in front of the hull.',
     )
     forward = firer.length / 2 + gap + (depth / 2 if part == "near-edge" else 0)
-    x, y = ahead(firer.at, firer.heading, forward)
-    at = round(x, 9), round(y, 9)
+    at = moved(firer.at, firer.heading, forward)
     return Terrain(kind="smoke", at=at, width=width, depth=depth, heading=firer.heading)
 
 

@@ -6,6 +6,7 @@ from wargame.core import inks, limits, tokens
 from wargame.core.fields import Heading, angle, field
 from wargame.core.model import Model
 from wargame.core.scene import Area, Shape
+from wargame.core.wording import noted
 from wargame.rules.chain_of_command.cover import Scale
 from wargame.table.angles import Point, ahead
 from wargame.table.shapes import corners
@@ -44,8 +45,7 @@ class Team(Model):
             shapes.append(Area(inks.MARKER, marker(self.block), "Suppression marker"))
         notes = [f"{self.shock} shock"] * bool(self.shock) + ["pinned"] * (self.status == "pinned")
         note = ", ".join(notes) if self.alive else "wiped out"
-        name = f"{self.name} ({note})" if note else self.name
-        return [*shapes, tokens.name_tag(self.at, self.frontage, name)]
+        return [*shapes, tokens.name_tag(self.at, self.frontage, noted(self.name, note))]
 
 
 def marker(block: Block) -> list[Point]:

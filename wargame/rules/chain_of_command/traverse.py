@@ -1,6 +1,5 @@
 """Bringing a weapon to bear: how far each mounting reaches, and at what price (15.1)."""
 
-from math import copysign
 from typing import NamedTuple
 
 import shapely
@@ -10,7 +9,7 @@ from wargame.core.book import Book
 from wargame.core.ruling import Forbidden
 from wargame.rules.chain_of_command.vehicle import TurretSpeed, Vehicle
 from wargame.rules.chain_of_command.weapons import Weapon
-from wargame.table.angles import ahead, at_most, bearing, off_axis, turn
+from wargame.table.angles import ahead, at_most, bearing, off_axis, turn, turn_at_most
 from wargame.table.shapes import wedge
 from wargame.table.sight import Block
 
@@ -109,8 +108,7 @@ def _fixed(book: Book, weapon: Weapon, off: float, arc: Band, *, inside: bool) -
 
 def turned(heading: float, towards: float, most: float) -> float:
     """The heading after turning at most so far towards another."""
-    wanted = turn(heading, towards)
-    return round(heading + copysign(min(abs(wanted), most), wanted), 9) % 360
+    return round(heading + turn_at_most(heading, towards, most), 9) % 360
 
 
 def swept(

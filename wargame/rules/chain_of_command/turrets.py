@@ -12,7 +12,7 @@ from wargame.dice import Dice, Procedure, exact
 from wargame.rules.chain_of_command import armour, firing, gunnery, movement, traverse
 from wargame.rules.chain_of_command.gunnery import Cover, Turrets
 from wargame.rules.chain_of_command.turret_scene import draw
-from wargame.table.angles import ahead, bearing, turn
+from wargame.table.angles import bearing, moved, turn
 
 
 class Shot(NamedTuple):
@@ -105,8 +105,7 @@ def move(s: Turrets, book: Book) -> Procedure[Changes]:
         rolled = dice.then(movement.distance, count, *pace)
         short = f', stopping short of the {rolled}" rolled' if room < rolled else ""
         dice.say(f"The {firer.unit} drives {inches(min(rolled, room))} ahead{short}.", "coc.moving")
-        x, y = ahead(firer.at, firer.heading, min(rolled, room))
-        return (("firer.at", (round(x, 9), round(y, 9))),)
+        return (("firer.at", moved(firer.at, firer.heading, min(rolled, room))),)
 
     return procedure
 

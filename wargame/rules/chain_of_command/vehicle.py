@@ -2,9 +2,10 @@
 
 from typing import ClassVar, Literal
 
-from wargame.core import tokens
+from wargame.core import limits, tokens
 from wargame.core.fields import Heading, angle, field
 from wargame.core.scene import Shape
+from wargame.core.wording import noted
 from wargame.rules.stock import StockUnit
 from wargame.table.angles import Point, ahead
 from wargame.table.sight import Block
@@ -25,7 +26,7 @@ class Vehicle(StockUnit):
         "soft-skin": "Jeep",
     }
 
-    unit: str = field("Panther", "Vehicle", 1, 80)
+    unit: str = field("Panther", "Vehicle", 1, limits.NAME_LENGTH)
     at: Point = field((26.0, 20.0), "Position", unit='"')
     heading: Heading = angle(0.0, "Hull heading")
     turret: Heading = angle(0.0, "Turret rotation", relative=True, help="From the hull's front")
@@ -95,5 +96,4 @@ class Vehicle(StockUnit):
             side = self.heading + SIDES[self.mount]
             shapes += tokens.turret(self.at, side, self.width * 0.5, self.width * 1.2, enemy=enemy)
         note = self.status.replace("-", " ") if wrecked else self.shock and f"{self.shock} shock"
-        name = f"{self.unit} ({note})" if note else self.unit
-        return [*shapes, tokens.name_tag(self.at, self.length, name)]
+        return [*shapes, tokens.name_tag(self.at, self.length, noted(self.unit, note))]

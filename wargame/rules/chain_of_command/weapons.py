@@ -2,6 +2,7 @@
 
 from typing import Literal, NamedTuple
 
+from wargame.core.wording import capitalised
 from wargame.rules.chain_of_command.vehicle import SIDES, Vehicle
 
 Slot = Literal["main-gun", "mounted", "coaxial-mg", "hull-mg"]
@@ -32,7 +33,7 @@ class Weapon(NamedTuple):
 
     @property
     def title(self) -> str:
-        return self.name[0].upper() + self.name[1:]
+        return capitalised(self.name)
 
     def heading(self, vehicle: Vehicle) -> float:
         """The middle of its arc, on the table."""

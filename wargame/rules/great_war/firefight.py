@@ -6,6 +6,7 @@ from typing import Literal, Self
 
 from pydantic import model_validator
 
+from wargame.core.dials import bearing_dial, distance_dial
 from wargame.core.fields import field
 from wargame.core.terrain import OnTable
 from wargame.errors import InputError
@@ -15,6 +16,10 @@ MOST_PLATOONS = 20
 MOST_DICE = 900
 """In one question. Past this, the exact fractions run to thousands of digits."""
 _MOST_BOMBARDING = 2
+DIALS = {
+    "distance": distance_dial("target", "guns.0", 30, "Distance from the target"),
+    "bearing": bearing_dial("target", "guns.0", "Bearing from the target"),
+}
 
 
 class Firefight(OnTable):

@@ -5,7 +5,6 @@ from functools import partial
 from typing import ClassVar
 
 from wargame.core.book import Book
-from wargame.core.dials import bearing_dial, distance_dial
 from wargame.core.fields import field
 from wargame.core.model import Changes, Model
 from wargame.core.ruling import Headline, Measure, Ruling, Verdict
@@ -15,7 +14,7 @@ from wargame.core.wording import counted, percent
 from wargame.dice import Dice, Odds, Procedure, Step, chained, over_turns
 from wargame.rules.great_war import damage, damage_chart, effects, fire_maps, gunnery, volley
 from wargame.rules.great_war.damage import WRECKED, Condition, Repairs
-from wargame.rules.great_war.firefight import Firefight
+from wargame.rules.great_war.firefight import DIALS, Firefight
 from wargame.rules.great_war.volley import Volley
 
 
@@ -107,9 +106,6 @@ SECTION: Section[Landship] = Section(
         Order("fire", "Fire", effects.fire),
         Order("repair", "Repair", lambda s, book: damage.starting_step(book, "target", s.target)),
     ),
-    dials={
-        "distance": distance_dial("target", "guns.0", 30, "Distance from the target"),
-        "bearing": bearing_dial("target", "guns.0", "Bearing from the target"),
-    },
+    dials=DIALS,
     idle=lambda s: () if s.target.landship else ("target.markers",),
 )

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from wargame.core import inks, tokens
 from wargame.core.scene import Area, Shape
-from wargame.core.wording import counted
+from wargame.core.wording import counted, noted
 from wargame.table.angles import ahead
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ def _caption(platoon: "Platoon") -> str:
         note = "bogged"
     elif platoon.losses:
         note = f"{platoon.losses} lost"
-    return f"{platoon.unit} ({note})" if note else platoon.unit
+    return noted(platoon.unit, note)
 
 
 def _tank(tank: "Platoon", enemy: bool) -> list[Shape]:

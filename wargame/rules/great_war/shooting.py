@@ -7,7 +7,6 @@ from pydantic import model_validator
 
 from wargame.core import limits
 from wargame.core.book import Book
-from wargame.core.dials import bearing_dial, distance_dial
 from wargame.core.fields import field
 from wargame.core.model import Model
 from wargame.core.ruling import Headline, Measure, Ruling, Verdict
@@ -18,7 +17,7 @@ from wargame.dice import exact
 from wargame.errors import InputError, unknown
 from wargame.rules.great_war import damage, effects, fire_maps, gunnery
 from wargame.rules.great_war.damage import WRECKED, Condition
-from wargame.rules.great_war.firefight import MOST_PLATOONS, Firefight, names
+from wargame.rules.great_war.firefight import DIALS, MOST_PLATOONS, Firefight, names
 from wargame.rules.great_war.platoon import Platoon
 from wargame.rules.great_war.volley import Salvo
 from wargame.table.angles import Point
@@ -130,10 +129,7 @@ SECTION: Section[Shooting] = Section(
     resolve,
     draw,
     orders=(Order("fire", "Fire", effects.fire),),
-    dials={
-        "distance": distance_dial("target", "guns.0", 30, "Distance from the target"),
-        "bearing": bearing_dial("target", "guns.0", "Bearing from the target"),
-    },
+    dials=DIALS,
     idle=lambda s: [
         *["target.markers"] * (not s.target.landship),
         *["guns.0.count", "fire"] * s.guns[0].is_tank,

@@ -9,7 +9,7 @@ from wargame.rules.infrared import light
 from wargame.rules.infrared.action import DONE, Action, acting
 from wargame.rules.infrared.night import Crewed, Night, of
 from wargame.rules.infrared.rigs import M54
-from wargame.table.angles import Point, ahead
+from wargame.table.angles import Point, moved
 
 _ROOM = 0.5
 
@@ -17,8 +17,7 @@ _ROOM = 0.5
 def _destination(s: Night, role: str, rule: str) -> Point:
     """Where a move straight ahead ends."""
     piece = s.piece(role)
-    x, y = ahead(piece.at, piece.heading, s.move)
-    if not s.table.holds(end := (round(x, 9), round(y, 9))):
+    if not s.table.holds(end := moved(piece.at, piece.heading, s.move)):
         raise Forbidden(rule, "That move would leave the table.")
     if any(dist(each.at, end) < _ROOM for each in (*s.ours, *s.theirs) if each is not piece):
         raise Forbidden(rule, "That move would end on top of another unit.")

@@ -6,6 +6,7 @@ from wargame.core import limits, tokens
 from wargame.core.fields import Heading, angle, field
 from wargame.core.model import Model
 from wargame.core.scene import Shape
+from wargame.core.wording import noted
 from wargame.rules.infrared.rigs import M54, PORTABLE, RIGS, UHU, Nation, Rig, System
 from wargame.table.angles import Point
 
@@ -107,5 +108,4 @@ class Piece(Model):
             shapes = tokens.team(at, heading, enemy=enemy, size=size, wrecked=wrecked)
         notes = [] if self.status == "fighting" else [self.status.replace("-", " ")]
         notes += ["lamp out"] if self.system and self.spotlight != "working" else []
-        name = f"{self.title} ({', '.join(notes)})" if notes else self.title
-        return [*shapes, tokens.name_tag(at, size, name)]
+        return [*shapes, tokens.name_tag(at, size, noted(self.title, ", ".join(notes)))]

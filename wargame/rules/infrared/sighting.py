@@ -1,6 +1,6 @@
 """Finding a target: turning the lamp on to it, and the Sighting Check."""
 
-from math import copysign, dist
+from math import dist
 from typing import Any
 
 from wargame.core.book import Book
@@ -11,7 +11,7 @@ from wargame.rules.infrared.action import DONE, Action, acting, d20
 from wargame.rules.infrared.checks import SIGHTING
 from wargame.rules.infrared.night import Crewed, Night, of
 from wargame.rules.infrared.rigs import M54, PORTABLE, SPERBER
-from wargame.table.angles import at_most, bearing, turn
+from wargame.table.angles import at_most, bearing, turn, turn_at_most
 
 
 def check_target(s: Night, role: str) -> None:
@@ -41,11 +41,11 @@ def swing(s: Night, book: Book, role: str = "") -> Action:
     piece, changes = s.piece(role), acting(s, role)
     if not (system := piece.system):
         raise Forbidden("ir.rigs", f"{piece.title} has no lamp to swing.")
-    wanted = turn(piece.heading + piece.lamp, bearing(piece.at, s.target.at))
-    if at_most(abs(wanted), 0):
+    pointing, wanted = piece.heading + piece.lamp, bearing(piece.at, s.target.at)
+    if at_most(abs(turn(pointing, wanted)), 0):
         raise Forbidden(system.swing, "The lamp already points at the target.")
     most = book.length(system.value("turn"))
-    turned = copysign(min(abs(wanted), most), wanted)
+    turned = turn_at_most(pointing, wanted, most)
     part = "heading" if system is PORTABLE else "lamp"
     changes[f"{role}.{part}"] = round(piece.get(part) + turned, 9) % 360
     text = f"{piece.user} spends an action swinging the lamp"

@@ -170,8 +170,11 @@ class Builder(Page):
 
     def _verdict(self) -> str:
         s = self.scenario
-        wants = {"Add some units.": s.units, "Add a step.": s.steps}
-        wants["Say what counts as winning."] = s.victory.win or s.victory.lose  # type: ignore[assignment]
+        wants = {
+            "Add some units.": s.units,
+            "Add a step.": s.steps,
+            "Say what counts as winning.": s.victory.win or s.victory.lose,
+        }
         return next((text for text, there in wants.items() if not there), self.forecast.verdict)
 
     def _row(self, path: str) -> Row:
