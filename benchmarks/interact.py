@@ -1,5 +1,6 @@
-"""The baseline for a repaint: the same ruling and scene, drawn by `interact` with matplotlib."""
+"""The baseline for a repaint: the same answer and scene, drawn by `interact` with matplotlib."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import ipywidgets
@@ -7,12 +8,35 @@ from matplotlib import pyplot
 
 import wargame
 from benchmarks.moves import sliders
-from wargame.render import plots
+from wargame.core.scene import Board, Chart
+from wargame.play.scenario import Forecast, Play, editing, tabletop
+from wargame.render import narration, playthrough, plots
 from wargame.render.layers import layers
 from wargame.render.text import ruling_text
 
+SCENARIO = "coc-duel"
 
-def page(id: str) -> None:
+
+def _show(boards: Sequence[Board], charts: Sequence[Chart], text: str) -> None:
+    count = len(boards) + len(charts)
+    axes: Any = iter(pyplot.subplots(1, count, figsize=(12, 5), squeeze=False)[1][0])
+    for board, on in zip(boards, axes, strict=False):
+        drawn = layers(board)
+        for ink, path in drawn.paths.items():
+            paint = on.fill if ink.fill else on.plot
+            paint(*path.T, color=ink.fill or ink.stroke, alpha=ink.opacity)
+        for label in drawn.labels:
+            on.text(*label.at, label.text)
+        on.set(xlim=board.bounds[::2], ylim=board.bounds[1::2], aspect="equal")
+    for chart, on in zip(charts, axes, strict=True):
+        for series in chart.series:
+            (on.bar if chart.bars else on.plot)(series.x, series.y)
+        on.set(title=chart.title, xlabel=chart.x_label)
+    pyplot.show()
+    print(text)
+
+
+def _section(id: str) -> None:
     section = wargame.section(id)
     control = sliders(section, section.opening)[0]
 
@@ -20,25 +44,37 @@ def page(id: str) -> None:
         situation = section.change(section.opening, {control.path: value})
         ruling = section.resolve(situation)
         scene = section.scene(situation, ruling)
-        charts = [*scene.charts, *plots.distributions(ruling)]
-        count = len(scene.boards) + len(charts)
-        axes: Any = iter(pyplot.subplots(1, count, figsize=(12, 5), squeeze=False)[1][0])
-        for board, on in zip(scene.boards, axes, strict=False):
-            drawn = layers(board)
-            for ink, path in drawn.paths.items():
-                paint = on.fill if ink.fill else on.plot
-                paint(*path.T, color=ink.fill or ink.stroke, alpha=ink.opacity)
-            for label in drawn.labels:
-                on.text(*label.at, label.text)
-            on.set(xlim=board.bounds[::2], ylim=board.bounds[1::2], aspect="equal")
-        for chart, on in zip(charts, axes, strict=True):
-            for series in chart.series:
-                (on.bar if chart.bars else on.plot)(series.x, series.y)
-            on.set(title=chart.title, xlabel=chart.x_label)
-        pyplot.show()
-        print(ruling_text(ruling))
+        _show(scene.boards, [*scene.charts, *plots.distributions(ruling)], ruling_text(ruling))
 
     slider = ipywidgets.FloatSlider(
         control.value, min=control.low, max=control.high, step=control.step
     )
     ipywidgets.interact(draw, value=slider)
+
+
+def _player() -> None:
+    forecast = Forecast(play := Play(wargame.scenario(SCENARIO)))
+    play.finish()
+
+    def draw(step: int) -> None:
+        play.at = step
+        board = tabletop.board(play.script, play.now.state, play.next and play.next.stage.moves[0])
+        story = narration.moment_lines(play.scenario, play.now, forecast.swing()[-1])
+        _show([board], playthrough.charts(forecast), "\n".join(story))
+
+    ipywidgets.interact(draw, step=ipywidgets.IntSlider(play.at, max=play.at))
+
+
+def _builder() -> None:
+    scenario = wargame.scenario(SCENARIO)
+
+    def draw(heading: int) -> None:
+        play = Play(editing.placed(scenario, {f"{scenario.units[0].name}.heading": heading}))
+        board = tabletop.board(play.script, 0, play.script.stages[0].moves[0])
+        _show([board], [], Forecast(play).verdict)
+
+    ipywidgets.interact(draw, heading=ipywidgets.IntSlider(max=359))
+
+
+def page(name: str) -> None:
+    {"scenarios": _player, "scenario-builder": _builder}.get(name, lambda: _section(name))()

@@ -91,6 +91,18 @@ def step_times(name: str) -> list[float]:
     return times
 
 
+def drop_times(name: str) -> list[float]:
+    """The umpire moves a unit, so that the whole scenario's odds are worked out again."""
+    player, times = wargame.Player(name), []
+    unit = player.play.scenario.units[-1]
+    x, y = unit.fields.get("at")
+    for at in ((x + 1, y), (x, y + 1), (x - 1, y)):
+        begun = perf_counter()
+        player.set({f"{unit.name}.at": at})
+        times.append((perf_counter() - begun) * 1000)
+    return times
+
+
 def soak() -> list[float]:
     """Widgets and megabytes gained over a thousand moves, once every shade has been seen."""
     from ipywidgets.widgets.widget import _instances
@@ -128,6 +140,8 @@ def run() -> Iterator[Result]:
             )
         steps = max(median(_in_kernel(client, f"step_times({name!r})")) for name in shipped())
         yield within("Python per step, slowest scenario", steps, 10)
+        drops = max(median(_in_kernel(client, f"drop_times({name!r})")) for name in shipped())
+        yield within("Python to drop a unit, slowest scenario", drops, 10)
         widgets, memory = _in_kernel(client, "soak()")
         gained = f"{widgets:+} widgets, {memory:+.1f} MB"
         yield Result("1,000 slider moves", gained, "none; flat", widgets <= 0 and memory < 5)

@@ -14,6 +14,8 @@ from scripts.browser import Server, workbook
 from scripts.refresh_notebooks import KERNEL, NOTEBOOKS
 from wargame.core import catalogue
 
+MOVING = (*catalogue.lessons(), "scenarios", "scenario-builder")
+"""The pages that have something to move."""
 EMPTY = "import bqplot\nbqplot.Figure()"
 FLOOR = """
 import bqplot as bq, ipywidgets as w
@@ -30,8 +32,7 @@ def served(*, stock: bool = False) -> Iterator[Server]:
     """A `stock` server is JupyterLab with Voilà, as they come."""
     formats: Any = nbformat
     pages = {"empty": EMPTY, "floor": FLOOR} | {
-        f"interact-{id}": f"from benchmarks.interact import page\npage({id!r})"
-        for id in catalogue.lessons()
+        f"interact-{id}": f"from benchmarks.interact import page\npage({id!r})" for id in MOVING
     }
     with TemporaryDirectory() as folder:
         shutil.copytree(NOTEBOOKS, folder, dirs_exist_ok=True)

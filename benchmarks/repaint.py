@@ -9,10 +9,11 @@ from statistics import median
 from playwright.sync_api import Browser, Page
 from playwright.sync_api import TimeoutError as PageTimeout
 
-from benchmarks.pages import served
+from benchmarks.interact import SCENARIO
+from benchmarks.pages import MOVING, served
 from benchmarks.timing import Result, percentile
 from scripts.browser import Server, chromium
-from wargame.core import catalogue
+from wargame.files import scenarios
 
 PRESSES = 24
 
@@ -66,7 +67,7 @@ def _presses(page: Page, count: int) -> list[float]:
 
 
 def _drags(page: Page) -> list[float]:
-    handles = page.locator(".wg-top .wg-map").first.locator(".dot")
+    handles = page.locator(".wg-map").first.locator(".dot")
     if not handles.count():
         return []
     handles.last.hover(force=True)
@@ -90,13 +91,23 @@ def _baseline(server: Server, browser: Browser, name: str, ready: str, count: in
     raise RuntimeError(f"{name} would not load")
 
 
+def _set_up(page: Page, id: str) -> None:
+    """The player's slider needs a play to move through, and the builder's needs a unit."""
+    if id == "scenarios":
+        page.get_by_role("button", name="Play to the end").click()
+    elif id == "scenario-builder":
+        page.get_by_label("Start from").select_option(label=scenarios.titles()[SCENARIO])
+        page.get_by_role("button", name="Start", exact=True).click()
+
+
 def run() -> Iterator[Result]:
     with served() as server, chromium() as browser:
         floor = percentile(_baseline(server, browser, "floor", ".curve", 2 * PRESSES), 0.95)
         tails = []
-        for id in os.environ.get("PAGES", "").split() or catalogue.lessons():
+        for id in os.environ.get("PAGES", "").split() or MOVING:
             theirs = median(_baseline(server, browser, f"interact-{id}", "img", 8))
             with server.live(browser, id) as page:
+                _set_up(page, id)
                 _watch(page)
                 moves = {"key": _presses(page, PRESSES), "drag": _drags(page)}
             ours = {name: median(times) for name, times in moves.items() if times}

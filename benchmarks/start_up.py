@@ -1,31 +1,20 @@
 """How long a user waits for a first answer, on the command line and on a page."""
 
-import subprocess
-import sys
 from collections.abc import Iterator
 from functools import partial
-from pathlib import Path
 from statistics import median
-from time import perf_counter, sleep
+from time import sleep
 
 from playwright.sync_api import Browser
 
+from benchmarks.commands import EXAMPLES, seconds
 from benchmarks.pages import served
 from benchmarks.timing import Result, within
 from scripts.browser import Server, chromium
 
-EXAMPLES = Path(__file__).parent.parent / "tests" / "examples"
 PAGES = ("coc-turrets", "ir-uhu", "gw-landship", "mg-traverse", "as-indirect", "scenarios")
 READING = 5
 """Seconds spent on the page before, in which the server gets its next kernel ready."""
-
-
-def _process(file: Path) -> float:
-    start = perf_counter()
-    subprocess.run(
-        [sys.executable, "-m", "wargame", "resolve", file], check=True, capture_output=True
-    )
-    return perf_counter() - start
 
 
 def _first_paint(
@@ -38,7 +27,7 @@ def _first_paint(
 
 
 def run() -> Iterator[Result]:
-    slowest = max(median(_process(file) for _ in range(5)) for file in EXAMPLES.glob("*.toml"))
+    slowest = max(median(seconds("resolve", file) for _ in range(5)) for file in EXAMPLES)
     yield within("`wargame resolve`, whole process, slowest example", slowest, 0.5, "s")
     with served(stock=True) as stock, served() as server, chromium() as browser:
         blank = partial(_first_paint, stock, browser, "empty", ".plotarea_events")

@@ -13,13 +13,12 @@ _CACHED = ("wargame.dice", "wargame.rules", "wargame.play", "wargame.table", "be
 class Result(NamedTuple):
     work: str
     measured: str
-    target: str
-    met: bool
+    target: str = "none"
+    met: bool | None = None
 
     def __str__(self) -> str:
-        return (
-            f"| {self.work} | {self.measured} | {self.target} | {'yes' if self.met else '**no**'} |"
-        )
+        met = {True: "yes", False: "**no**", None: ""}[self.met]
+        return f"| {self.work} | {self.measured} | {self.target} | {met} |"
 
 
 def forget() -> None:

@@ -17,6 +17,8 @@ def test_a_slider_changes_the_answer_and_the_page_fits_a_phone(server, browser, 
         handle = panel.locator(".wg-top").get_by_role("slider").first
         low, now = (float(handle.get_attribute(f"aria-value{end}")) for end in ("min", "now"))
         handle.press("ArrowRight" if now == low else "ArrowLeft")
+        label = panel.locator(".wg-top .widget-slider .widget-label").first.text_content()
+        expect(handle).to_have_accessible_name(label.strip())
         page.wait_for_function(
             f"([e, before]) => ({ANSWER})(e) != before", arg=[panel.element_handle(), before]
         )

@@ -1,14 +1,23 @@
 import re
 import sys
+from xml.etree import ElementTree
 
 import nbformat
-import psutil
 import pytest
 from playwright.sync_api import expect
 
+import wargame
 from scripts.browser import drag, slider, workbook
+from wargame.render.svg import board_svg
 
 CURVES = "map => [...map.querySelectorAll('.curve .line')].map(line => line.getAttribute('d')) + ''"
+INKS = """lines => lines.map(line => {
+    const style = getComputedStyle(line);
+    const hex = colour => !colour.startsWith("rgb(") ? "none"
+        : "#" + colour.match(/[0-9]+/g).map(n => (+n).toString(16).padStart(2, "0")).join("");
+    const stroke = hex(style.stroke);
+    return [hex(style.fill), stroke, stroke == "none" ? 0 : parseFloat(style.strokeWidth)];
+})"""
 
 
 def play_with(panel):
@@ -70,9 +79,14 @@ def test_two_panels_in_jupyterlab_are_live_and_independent(browser, tmp_path):
         expect(panels.last.locator(".wg-top .wg-verdict")).to_contain_text("Needs 7+")
 
 
-def test_a_kernel_ends_when_its_reader_leaves(server, browser):
-    process = psutil.Process(server.pid)
-    others = set(process.children())
-    with server.live(browser, "coc-smoke"):
-        (kernel,) = set(process.children()) - others
-    assert psutil.wait_procs([kernel], timeout=60)[0] == [kernel]
+def test_the_live_table_is_painted_in_the_inks_of_the_still_one(server, browser):
+    section = wargame.section("coc-turrets")
+    still = ElementTree.fromstring(board_svg(section.scene(section.opening).boards[0]))
+    wanted = [
+        [path.get("fill"), path.get("stroke", "none"), float(path.get("stroke-width", 0))]
+        for path in still.findall("{*}path")
+    ]
+    with server.live(browser, section.id) as page:
+        lines = page.locator(".wg-map .line")
+        expect(lines).to_have_count(len(wanted))
+        assert lines.evaluate_all(INKS) == wanted

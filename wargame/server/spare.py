@@ -45,6 +45,7 @@ def main() -> None:
         page = json.loads(told)
         os.environ.update(page["env"])
         os.chdir(page["folder"])
+        sys.path.append("")  # A notebook may import the modules beside it.
         kernel: Any = IPKernelApp.instance()
         kernel.initialize(page["arguments"])
         ipywidgets.register_comm_target()  # At import there was no kernel to register with.
