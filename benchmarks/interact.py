@@ -1,6 +1,7 @@
 """The baseline for a repaint: the same answer and scene, drawn by `interact` with matplotlib."""
 
 from collections.abc import Sequence
+from time import sleep
 from typing import Any
 
 import ipywidgets
@@ -78,3 +79,5 @@ def _builder() -> None:
 
 def page(name: str) -> None:
     {"scenarios": _player, "scenario-builder": _builder}.get(name, lambda: _section(name))()
+    # Voilà can miss the cell's reply, and wait for ever, if it comes while an `Output` is syncing.
+    sleep(0.5)

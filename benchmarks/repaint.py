@@ -2,12 +2,10 @@
 
 import os
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from functools import partial
 from statistics import median
 
 from playwright.sync_api import Browser, Page
-from playwright.sync_api import TimeoutError as PageTimeout
 
 from benchmarks.interact import SCENARIO
 from benchmarks.pages import MOVING, served
@@ -82,13 +80,10 @@ def _drags(page: Page) -> list[float]:
 
 
 def _baseline(server: Server, browser: Browser, name: str, ready: str, count: int) -> list[float]:
-    for _ in range(3):  # Now and then an `interact` page hangs while Voilà runs it.
-        address = f"voila/render/{name}.ipynb"
-        with suppress(PageTimeout), server.visit(browser, address, patience=20_000) as page:
-            page.locator(ready).first.wait_for(state="attached")
-            _watch(page)
-            return _presses(page, count)
-    raise RuntimeError(f"{name} would not load")
+    with server.visit(browser, f"voila/render/{name}.ipynb") as page:
+        page.locator(ready).first.wait_for(state="attached")
+        _watch(page)
+        return _presses(page, count)
 
 
 def _set_up(page: Page, id: str) -> None:
