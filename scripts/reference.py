@@ -96,7 +96,8 @@ def _blocks(game: catalogue.Game) -> Iterator[str]:
         yield _keys(part, parts)
         if issubclass(part, Unit):
             rows = [row for unit in sheet_rows(part.sheet).values() for row in unit]
-            yield "The units below are built in. Figures not listed under `stated` are assumed."
+            known = " or ".join(f"`{name}`" for name in ("stated", "sourced") if name in rows[0])
+            yield f"The units below are built in. Figures not listed under {known} are assumed."
             yield _table(list(rows[0]), (list(row.values()) for row in rows))
 
 
