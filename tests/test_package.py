@@ -25,7 +25,7 @@ def test_imports_run_one_way_and_only_views_have_widgets():
             for name in imports(file):
                 package, inner = [*name, ""][:2]
                 assert package != "wargame" or inner not in LAYERS[place + 1 :], file
-                if layer != "views" and file.name != "spare.py":
+                if layer != "views":
                     assert package not in ("bqplot", "ipywidgets") and inner != "views", file
                 if layer != "rules":
                     assert not GAMES & set(name), f"{file} knows a game by name"

@@ -36,19 +36,18 @@ def spare_of(server):
     return next(each for each in children if "wargame.server.spare" in (each.info["cmdline"] or ()))
 
 
-def gone(process):
-    """Its parent may be gone too, and leave nobody to collect it."""
-    _, left = psutil.wait_procs([process], timeout=15)
-    return not left or process.status() == psutil.STATUS_ZOMBIE
+def test_a_kernel_ends_when_its_reader_leaves(browser, command):
+    with workbook(command) as server:
+        kernel = spare_of(server)
+        with server.live(browser, "coc-smoke"):
+            assert kernel.net_connections()
+        assert psutil.wait_procs([kernel], timeout=60)[0] == [kernel]
 
 
-def test_a_page_takes_the_kernel_that_was_waiting_and_it_ends_when_the_reader_leaves(
-    browser, command
-):
+def test_each_page_takes_a_kernel_of_its_own_that_was_waiting(browser, command):
     with workbook(command) as server:
         spare = spare_of(server)
         assert report(server, browser, "first=1") == [spare.pid, "first=1", "found"]
-        assert gone(spare)
         pid, query, _ = report(server, browser, "second=2")
         assert pid != spare.pid and query == "second=2"
 
@@ -64,4 +63,6 @@ def test_the_spare_does_not_outlive_a_server_that_is_killed(command):
     with workbook(command) as server:
         spare = spare_of(server)
         psutil.Process(server.pid).kill()
-        assert gone(spare)
+        _, left = psutil.wait_procs([spare], timeout=15)
+        # With its parent gone, there may be nobody to collect it.
+        assert not left or spare.status() == psutil.STATUS_ZOMBIE

@@ -11,7 +11,6 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
-import ipywidgets
 from ipykernel.kernelapp import IPKernelApp
 
 import wargame
@@ -48,7 +47,8 @@ def main() -> None:
         sys.path.append("")  # A notebook may import the modules beside it.
         kernel: Any = IPKernelApp.instance()
         kernel.initialize(page["arguments"])
-        ipywidgets.register_comm_target()  # At import there was no kernel to register with.
+        # When it was imported there was no kernel for it to register with.
+        kernel.shell.extension_manager.load_extension("ipywidgets")
         kernel.start()
 
 
