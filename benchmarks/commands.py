@@ -44,5 +44,6 @@ def run() -> Iterator[Result]:
             "`site`": [("site", Path(scratch, "site"))],
         }
         for work, commands in jobs.items():
-            times = sorted({round(seconds(*each), 1) for each in commands})
-            yield Result(work, " to ".join(map(str, times[:1] + times[1:][-1:])) + " s")
+            times = [round(seconds(*each), 1) for each in commands]
+            least, most = min(times), max(times)
+            yield Result(work, f"{least} to {most} s" if least < most else f"{most} s")

@@ -78,6 +78,11 @@ def _builder() -> None:
 
 
 def page(name: str) -> None:
-    {"scenarios": _player, "scenario-builder": _builder}.get(name, lambda: _section(name))()
+    if name == "scenarios":
+        _player()
+    elif name == "scenario-builder":
+        _builder()
+    else:
+        _section(name)
     # Voilà can miss the cell's reply, and wait for ever, if it comes while an `Output` is syncing.
     sleep(0.5)

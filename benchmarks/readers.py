@@ -20,5 +20,6 @@ def run() -> Iterator[Result]:
             used = sum(each.memory_info().rss for each in (process, *process.children(True)))
             yield within("ten readers: server, kernels and the spare", used / 1e9, 2, "GB")
         time.sleep(10)
-        left = len(process.children()) - 1  # One spare always waits for the next reader.
+        # The spare has no ports open until a page takes it.
+        left = sum(bool(each.net_connections()) for each in process.children())
         yield Result("kernels 10 s after they leave", str(left), "0", not left)
