@@ -53,6 +53,66 @@ def crowded(game: str, seed: int, a_side: int = 10, buildings: int = 20) -> warg
     return wargame.Scenario(**described)
 
 
+_CLUB: dict[str, list[dict[str, Any]]] = {
+    "coc": [
+        {"unit": n}
+        for n in ("Sherman", "Cromwell", "T-34/76", "Panzer IV H", "StuG III", "Panther")
+    ],
+    "gw": [{"unit": n} for n in ("Mk IV Male", "Mk IV Female", "A7V", "Field gun", "Infantry")],
+    "ir": [
+        {"kind": "vehicle"},
+        {"rig": "vampir"},
+        *({"kind": "vehicle", "rig": n} for n in ("sperber", "blacklight")),
+    ],
+    "as": [{"unit": "81mm mortar"}],
+}
+
+
+def lines(game: str, seed: int, a_side: int = 10, *, mirrored: bool = False) -> wargame.Scenario:
+    """A free battle as a club would set it up: two lines, with buildings and a wood between."""
+    random, hexes = Random(f"lines {game} {seed}"), ruleset(game).ground is HexGround
+    depth = 30 if game == "gw" else 48
+
+    def opposite(at: tuple[float, float]) -> tuple[float, float]:
+        return (17 - at[0], 12 - at[1]) if hexes else (72 - at[0], depth - at[1])
+
+    def line() -> list[dict[str, Any]]:
+        if hexes:
+            spots: list[Any] = [
+                (x, random.randint(2, 4)) for x in random.sample(range(2, 16), a_side)
+            ]
+        else:
+            spots = [
+                (6 * x + random.random(), random.uniform(3, 8))
+                for x in random.sample(range(1, 12), a_side)
+            ]
+        return [{**random.choice(_CLUB[game]), "at": at} for at in spots]
+
+    ours = line()
+    theirs = [each | {"at": opposite(each["at"])} for each in (ours if mirrored else line())]
+    units = [
+        {
+            "name": f"{side} {n}",
+            "enemy": side == "Orange",
+            "fields": fields | ({} if hexes else {"heading": 180 * (side == "Orange")}),
+        }
+        for side, listed in (("Blue", ours), ("Orange", theirs))
+        for n, fields in enumerate(listed, 1)
+    ]
+    half = [
+        (kind, (random.uniform(8, 64), depth * random.uniform(0.36, 0.5)))
+        for kind in ("building", "building", "wood")
+    ]
+    terrain = [
+        {"kind": kind, "at": spot, "width": 7, "depth": 4}
+        for kind, at in half
+        for spot in (at, opposite(at))
+    ]
+    ground = {} if hexes else {"table": {"depth": depth}, "terrain": terrain}
+    described: dict[str, Any] = {"game": game, "turns": 8, "units": units, "ground": ground}
+    return wargame.Scenario(**described)
+
+
 def _with_rulings(battle: wargame.Battle, unit: str) -> object:
     return [order.ruling for order in battle.orders(unit)]
 

@@ -9,7 +9,8 @@ from matplotlib import pyplot
 
 import wargame
 from benchmarks.moves import sliders
-from wargame.play.battle import Forecast, Play, editing, tabletop
+from wargame.play.battle import Play, editing, tabletop
+from wargame.play.forecasts.forecast import Forecast
 from wargame.render import narration, playthrough, plots
 from wargame.render.layers import layers
 from wargame.render.text import ruling_text
@@ -60,7 +61,8 @@ def _player() -> None:
     def draw(step: int) -> None:
         play.at = step
         board = tabletop.board(play.battle, play.next.line.moves[0] if play.next else None)
-        story = narration.moment_lines(play.scenario, play.now, forecast.swing()[-1])
+        swing = forecast.chances.review(play.past[-2:])
+        story = narration.moment_lines(play.scenario, play.now, *swing)
         _show([board], playthrough.charts(forecast), "\n".join(story))
 
     ipywidgets.interact(draw, step=ipywidgets.IntSlider(play.at, max=play.at))

@@ -37,6 +37,11 @@ def counted(count: int, one: str, many: str = "") -> str:
     return f"{count} {one if count == 1 else many or one + 's'}"
 
 
+def ordinal(number: int) -> str:
+    ending = {1: "st", 2: "nd", 3: "rd"}.get(number % 10) if number // 10 % 10 != 1 else None
+    return f"{number}{ending or 'th'}"
+
+
 def capitalised(text: str) -> str:
     """Unlike `str.capitalize`, it leaves "MG" and names alone."""
     return text[:1].upper() + text[1:]

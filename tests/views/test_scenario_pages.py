@@ -1,3 +1,4 @@
+import asyncio
 from base64 import b64decode
 from random import Random
 
@@ -6,7 +7,7 @@ import pytest
 from ipywidgets import IntSlider
 
 import wargame
-from tests.play.battle.cases import KILL, duel, every_scenario, melee
+from tests.play.battle.cases import KILL, duel, every_scenario, fixture, melee
 from wargame import Builder, Player
 from wargame.core import catalogue
 from wargame.files import links, storage
@@ -41,7 +42,7 @@ def fiddle(widget, random):
 
 def test_choosing_an_option_and_stepping_back_keeps_the_choice():
     player = Player("coc-duel")
-    assert player.options.options[1][0] == "Stand and fire now, at −1: 87.1% (best)"
+    assert player.options.options[1][0] == "Stand and fire now, at −1: 87.1%, draw 0.5% (best)"
     player.options.index = 2
     player.buttons["Step"].click()
     assert "The turret turns" in player.story.value and "75.9%" in player.banner.value
@@ -89,12 +90,45 @@ def test_the_umpire_changes_a_unit_and_an_order_and_the_log_exports():
     assert "Panther, turret rotation: 120" in text and "The turret turns 90°" in text
 
 
-def test_a_scenario_with_too_many_states_says_so_and_plays(monkeypatch):
+def test_the_banner_shows_the_chance_that_the_advice_gave_an_option_with_no_dice():
+    player = Player("coc-duel")
+    player.options.index = 2
+    promised = player.options.options[2][0].split(": ")[-1].split(",")[0]
+    player.buttons["Step"].click()
+    assert f"The Panther {promised}," in player.banner.value
+    assert "Each side takes its own best option" in Player("coc-duel").banner.value
+
+
+async def settled(page):
+    while not page._refining.done():
+        await asyncio.sleep(0.01)
+
+
+@pytest.mark.parametrize("make", [Player, Builder])
+def test_a_page_improves_its_estimate_between_gestures_until_it_is_stopped(monkeypatch, make):
     monkeypatch.setattr(page, "_PATIENCE", 0)
-    player, shown = Player(duel()), []
-    player.bar.observe(lambda change: shown.append("wg-hidden" not in change.new), "_dom_classes")
-    player.guarded(lambda: player.open(melee()))
-    assert "Too many states" in player.banner.value and shown == [True, False]
+
+    async def visit():
+        shown = make(fixture("battle-troop"))
+        assert "an estimate from 400 plays" in shown.banner.value
+        assert "closes on the nearest" in shown.banner.value
+        while "4,000 plays" not in shown.banner.value:
+            await asyncio.sleep(0)
+        assert "wg-hidden" not in shown._working._dom_classes
+        shown.stop.click()
+        await asyncio.sleep(0.3)
+        assert "4,000 plays" in shown.banner.value and "wg-hidden" in shown._working._dom_classes
+        shown.guarded(lambda: shown.open(fixture("battle-troop").changed({"turns": 2})))
+        await settled(shown)
+        assert "40,000 plays" in shown.banner.value
+
+    asyncio.run(visit())
+
+
+def test_a_large_script_is_played_with_estimates_at_every_step():
+    player = Player(melee())
+    player.buttons["Step"].click()
+    assert "an estimate from" in player.banner.value and "estimates, ±" in player.text()
     player.buttons["Play to the end"].click()
     assert player.play.over and "The end" in player.banner.value
 

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 import click
 
-from wargame.cli import learning, resolving, scenarios, sharing
+from wargame.cli import balancing, learning, resolving, scenarios, sharing
 from wargame.errors import InputError
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -45,7 +45,7 @@ def _server_options(command: F) -> F:
 @_server_options
 @click.pass_context
 def main(context: click.Context, port: int | None, browser: bool, folder: Path | None) -> None:
-    """Tabletop wargame rules with exact odds. With no command, opens the workbook in a browser."""
+    """Tabletop wargame rules with their odds. With no command, opens the workbook in a browser."""
     if context.invoked_subcommand is None:
         from wargame.server.launch import serve
 
@@ -61,6 +61,6 @@ def lab(port: int | None, browser: bool, folder: Path | None) -> None:
     serve(lab=True, port=port, browser=browser, folder=folder)
 
 
-for _group in (resolving, scenarios, learning, sharing):
+for _group in (resolving, scenarios, balancing, learning, sharing):
     for _command in _group.COMMANDS:
         main.add_command(_command)

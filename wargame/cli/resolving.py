@@ -4,7 +4,7 @@ import click
 
 import wargame
 from wargame.cli import scenarios
-from wargame.cli.options import json_flag, print_json
+from wargame.cli.options import json_flag, plays_option, print_json
 from wargame.core import catalogue
 from wargame.core.situation import Situation
 from wargame.render import text
@@ -25,11 +25,13 @@ def rules(as_json: bool) -> None:
 
 @click.command()
 @click.argument("source", metavar="FILE_OR_LINK")
+@plays_option
 @json_flag
-def resolve(source: str, as_json: bool) -> None:
-    """Print the ruling on a situation, or the exact odds of a scenario."""
+def resolve(source: str, plays: int | None, as_json: bool) -> None:
+    """Print the ruling on a situation, or the odds of a scenario. Those are exact where that is
+    quick. Ctrl-C stops a long estimate, and prints it as it stands."""
     if not isinstance(subject := scenarios.opened(source), Situation):
-        scenarios.print_forecast(subject, as_json)
+        scenarios.print_forecast(subject, plays, as_json)
     elif as_json:
         print_json(wargame.resolve(subject).to_dict())
     else:

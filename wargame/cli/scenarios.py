@@ -1,5 +1,6 @@
 """`wargame play`, and what `wargame resolve` does with a scenario."""
 
+from itertools import takewhile
 from pathlib import Path
 from random import randrange
 from typing import TYPE_CHECKING
@@ -7,14 +8,16 @@ from typing import TYPE_CHECKING
 import click
 
 import wargame
-from wargame.cli.options import print_json, progress_line
+from wargame.cli import fighting
+from wargame.cli.options import print_json, progress_line, stoppable
 from wargame.core.situation import Situation
 from wargame.dice import NeedDice
 from wargame.errors import InputError
 
 if TYPE_CHECKING:
     from wargame.files.storage import Subject
-    from wargame.play.battle import Forecast, Scenario
+    from wargame.play.battle import Scenario
+    from wargame.play.forecasts.forecast import Forecast
 
 
 def opened(source: str) -> "Subject":
@@ -26,12 +29,24 @@ def opened(source: str) -> "Subject":
     return wargame.load(source)
 
 
-def print_forecast(scenario: "Scenario", as_json: bool) -> None:
-    from wargame.play.battle import forecast
+def opened_scenario(source: str) -> "Scenario":
+    if isinstance(found := opened(source), Situation):
+        raise InputError("that is one situation, not a scenario; use `wargame resolve`")
+    return found
+
+
+def print_forecast(scenario: "Scenario", plays: int | None, as_json: bool) -> None:
+    from wargame.play.battle import Play
+    from wargame.play.forecasts.forecast import Forecast
     from wargame.render import narration
 
     with progress_line("the odds") as progress:
-        found = forecast(scenario, progress)
+        found = Forecast(Play(scenario), progress, plays=plays, rough=True)
+        # Survival may need an estimate of its own.
+        if found.survival_plays or not found.exact or found.now().plays:
+            with stoppable() as stop:
+                for share in takewhile(lambda _: not stop.is_set(), found.refine()):
+                    progress(share)
         answer = found.to_dict() if as_json else narration.forecast_text(found)
     (print_json if as_json else click.echo)(answer)
 
@@ -44,19 +59,25 @@ def print_forecast(scenario: "Scenario", as_json: bool) -> None:
 @click.option("--save", type=click.Path(path_type=Path), help="Keep the play in this file.")
 def play(source: str | None, seed: int | None, best: bool, ask: bool, save: Path | None) -> None:
     """Play a scenario and narrate it. SCENARIO is a file, a link, or the name of one that comes
-    with the workbook; leave it out to list those."""
+    with the workbook; leave it out to list those.
+
+    A battle with no script is fought by standing orders or, with --best, by the workbook's own
+    opponent on both sides. With --ask you give our side's orders against that opponent."""
     from wargame.files import scenarios
-    from wargame.play.battle import Forecast, Play
+    from wargame.play.battle import Play
+    from wargame.play.forecasts.forecast import Forecast
     from wargame.render import narration, text
 
     if source is None:
         click.echo("\n".join(text.columns(list(scenarios.titles().items()), "")))
         return
-    if isinstance(scenario := opened(source), Situation):
-        raise InputError("that is one situation, not a scenario; use `wargame resolve`")
-    game = Play(scenario, randrange(10_000) if seed is None else seed)
+    scenario, seed = opened_scenario(source), randrange(10_000) if seed is None else seed
+    if not scenario.steps:
+        fighting.play(scenario, seed, best=best, ask=ask, save=save)
+        return
+    game = Play(scenario, seed)
     with progress_line("the odds") as progress:
-        forecast = Forecast(game, progress)
+        forecast = Forecast(game, progress, rough=True)
         if ask:
             _converse(forecast)
         else:
@@ -80,7 +101,7 @@ def _converse(forecast: "Forecast") -> None:
         option = _choice(forecast) if due.line.step.options else 0
         if not _take(forecast, option):
             return
-        swing = forecast.chances.swing([game.now])
+        swing = forecast.chances.review(game.past[-2:])
         click.echo("\n".join(narration.moment_lines(game.scenario, game.now, *swing)))
 
 
@@ -89,8 +110,7 @@ def _choice(forecast: "Forecast") -> int:
 
     assert forecast.play.next
     moves = forecast.play.next.line.moves
-    listed = [f"  {number}.  {move.title}" for number, move in enumerate(moves, start=1)]
-    click.echo("\n".join(narration.advice_lines(forecast.advice()) or listed))
+    click.echo("\n".join(narration.advice_lines(forecast)))
     return int(click.prompt("Option", 1, type=click.IntRange(1, len(moves))))
 
 

@@ -28,6 +28,10 @@ class Ground(Model):
     def board(self, *shapes: Shape) -> Board:
         raise NotImplementedError
 
+    def with_cover(self, at: Any) -> tuple[str, tuple[Model, ...]]:
+        """Some cover in words, and the terrain with that put down at a position."""
+        raise NotImplementedError
+
     def painting(self) -> list[Tool]:
         """Tools that put terrain down with a click, if it is painted and not dragged."""
         return []

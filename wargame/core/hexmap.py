@@ -96,6 +96,9 @@ class HexGround(Ground):
         in_order = (patches[at] for at in sorted(patches))
         return tuple(each for each in in_order if each.kind != "clear" or each.level or each.smoke)
 
+    def with_cover(self, at: Hex) -> tuple[str, tuple[Patch, ...]]:
+        return "brush", self.painted({at: {"kind": "brush"}})
+
     def view(self, rules: SightRules) -> View:
         """For lines of sight: `s.view(rules).sight(eye, target)`."""
         return _view(self.terrain, rules, self.map)

@@ -1,15 +1,15 @@
-"""Orders: what a player can do, what each depends on, and how a battle finds them."""
+"""Orders: what a player can do, and what each depends on."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
-from wargame.core.ground import Ground
+from wargame.core.hints import Hint, Minds
 from wargame.core.model import Changes
-from wargame.core.piece import Piece
 from wargame.core.rulebook import Book
 from wargame.core.ruling import Measure, Verdict
 from wargame.core.situation import Situation
+from wargame.core.ways import Ways, unlisted
 from wargame.dice import Dice, Odds, Procedure, Step, exact
 
 S = TypeVar("S", bound=Situation)
@@ -96,45 +96,9 @@ class Harm(NamedTuple):
 
     done: Callable[[Any, Book, Dice, Any], Changes]
     reads: Callable[[Any], Reads]
+    """It may look at no position, no terrain and no bystander."""
     tallies: tuple[str, ...] = ()
     """Fields that it reads only to add to them, which matter only if something else reads them."""
-
-
-class Battlefield(NamedTuple):
-    """A battle as one side sees it. Wrecks are listed too."""
-
-    ground: Ground
-    friends: Sequence[Any]
-    enemies: Sequence[Any]
-    book: Book
-    turns_left: int
-
-
-class Way(NamedTuple):
-    """One way for a unit to give an order: who is in each role, and the situation's other keys."""
-
-    cast: Mapping[str, Piece | Sequence[Piece]]
-    fields: Mapping[str, Any] = {}
-    target: Piece | None = None
-    label: str = ""
-    """In place of the order's own, where that would not tell this way from the others."""
-
-
-Ways = Callable[[Any, Battlefield], Iterable[Way]]
-
-
-def unlisted(unit: Piece, field: Battlefield) -> Iterable[Way]:
-    """For an order that only a script or an umpire would think of."""
-    return ()
-
-
-def at_each_enemy(actor: str, kind: type[Piece], target: str = "target") -> Ways:
-    def ways(unit: Piece, field: Battlefield) -> Iterator[Way]:
-        for enemy in field.enemies:
-            if isinstance(enemy, kind):
-                yield Way({actor: unit, target: enemy}, target=enemy)
-
-    return ways
 
 
 @dataclass(frozen=True)
@@ -163,8 +127,9 @@ class Order(Generic[S]):
     reads: Callable[[S], Reads] = lambda _: {}
     """Exact odds merge states that agree on these. It may itself go only by the figures, the
     situation's own keys and the length of its lists."""
-    seldom_asks: bool = False
-    """It looks at its bystanders only once it has set `book.asked_bystanders`."""
+    minds: Minds | None = None
+    hint: Hint | None = None
+    """With none, standing orders never give it."""
     stopped_by: str = ""
     """A flag of the one acting that no order clears. Once it is set, this one changes nothing."""
     harm: Harm | None = None

@@ -72,6 +72,11 @@ class Book:
         """The sum of the modifiers listed for a roll: the only way that they reach the dice."""
         return sum(each.value for each in self.modifiers if each.roll == roll)
 
+    @property
+    def used(self) -> tuple[object, ...]:
+        """What its `basis` would list, but quickly."""
+        return *self._used, *self._figures
+
     def basis(self) -> tuple[Basis, ...]:
         used = [self._setting(id, value) for id, value in self._used.items()]
         return (*used, *(_figure(*key, unit) for key, unit in self._figures.items()))

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from wargame.core.fields import Control
 from wargame.core.ground import Ground
+from wargame.core.hints import Minds
 from wargame.core.order import Order
 from wargame.core.piece import Piece
 from wargame.core.rulebook import Book
@@ -30,6 +31,10 @@ class Upkeep(NamedTuple):
     """Given every unit, and the ground."""
     reads: tuple[str, ...]
     """The fields of the units that it looks at."""
+    watches: Callable[[Any], str]
+    """The name of the unit, if any, on whose account a unit may lose something."""
+    minds: Minds
+    """Which others can prevent that. Its test is given the unit that is watched."""
 
 
 @dataclass(frozen=True)
@@ -49,6 +54,11 @@ class Ruleset:
     def debts(self) -> list[str]:
         """The fields in which a piece may record a move that it owes."""
         return [order.owed for _, order in self.orders if order.owed]
+
+    @cached_property
+    def tallies(self) -> set[str]:
+        """The fields that harm only adds to."""
+        return {name for _, order in self.orders if order.harm for name in order.harm.tallies}
 
     @cached_property
     def roles(self) -> dict[str, Control]:

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from math import hypot
 from typing import ClassVar, Literal, NamedTuple
 
@@ -101,6 +101,9 @@ class _Layout:
         self.woods = [each for each in terrain if each.kind == "wood"]
         self.fences = [each for each in terrain if each.kind in _FENCES]
         self.at = lru_cache(maxsize=256)(self._at)
+        self.first_in_the_way = lru_cache(maxsize=4096)(
+            partial(first_in_the_way, blocks=self.solid)
+        )
 
     def _at(self, point: Point) -> list[Terrain]:
         return [each for each in self.terrain if each.block.holds(point)]
@@ -190,7 +193,7 @@ class OpenGround(Ground):
     def obstacle(self, book: Book, eye: Point, target: Point) -> Cut | None:
         """What cuts the line of sight: the nearest building or smoke, or else too much wood."""
         laid = _layout(self.terrain)
-        if cut := first_in_the_way(eye, target, laid.solid):
+        if cut := laid.first_in_the_way(eye, target):
             return Cut(laid.blockers[cut[0]], cut[1])
         crossed = [each for each in laid.woods if each.block.crossing(eye, target)]
         if not crossed:
@@ -211,6 +214,9 @@ class OpenGround(Ground):
             blocks, trees = between(eye, ground, blocks), trees and between(eye, ground, trees)
         most = book.length(book.own("sight.wood")) if trees else 0
         return _shadows(eye, blocks, trees, most, self.table.reach)
+
+    def with_cover(self, at: Point) -> tuple[str, tuple[Terrain, ...]]:
+        return "a small wood", (*self.terrain, Terrain(kind="wood", at=at, width=4, depth=4))
 
     def terrain_at(self, point: Point) -> list[Terrain]:
         return [*_layout(self.terrain).at(point)]

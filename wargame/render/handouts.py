@@ -119,7 +119,8 @@ def player(subject: Subject, frames: int = FRAMES, progress: Progress | None = N
 
 
 def _playthrough(scenario: "Scenario", reel: _Reel) -> Markup:
-    from wargame.play.battle import Forecast, Play
+    from wargame.play.battle import Play
+    from wargame.play.forecasts.forecast import Forecast
     from wargame.render import playthrough
 
     def go_on(more: int = 0) -> None:
@@ -131,7 +132,8 @@ def _playthrough(scenario: "Scenario", reel: _Reel) -> Markup:
     while not play.over:
         play.step()
         go_on()
-    forecast = Forecast(play, lambda _: go_on())
+    forecast = Forecast(play, lambda _: go_on(), rough=True)
+    forecast.review()  # Any estimates are quicker all at once.
     for moment in range(len(play.moments)):
         play.at = moment
         reel.add(Frame((moment,), playthrough.still(forecast)))

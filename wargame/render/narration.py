@@ -2,35 +2,102 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from math import hypot
 from textwrap import fill
 
-from wargame.play.battle import Forecast, Scenario
-from wargame.play.battle.chances import Advice
-from wargame.play.battle.forecast import RESULTS
+from wargame.play.battle import Scenario
+from wargame.play.battle.fighting import Fight, Given
 from wargame.play.battle.playing import Moment
+from wargame.play.battle.setup import RESULTS, Setup
+from wargame.play.forecasts.chances import Swing
+from wargame.play.forecasts.forecast import Forecast
+from wargame.play.odds.outlook import Outlook, margin, points, share
 from wargame.render.text import assumption_lines, cited, columns, log_lines
 from wargame.scene.shapes import Grid
-from wargame.wording import capitalised, percent
+from wargame.wording import capitalised, noted, ordinal, percent, signed
 
 _WIDTH = 100
 
 
 def turn_table(forecast: Forecast, *, in_full: bool = False) -> Grid:
-    s, tell = forecast.scenario, str if in_full else percent
+    s, plays, by_turn = forecast.scenario, forecast.plays, forecast.by_turn
     rows = [
-        (str(turn), *(tell(odds[result]) for result in RESULTS))
-        for turn, odds in enumerate(forecast.by_turn, start=1)
+        (str(turn), *(str(odds[n]) if in_full else share(odds[n], plays) for n in RESULTS))
+        for turn, odds in enumerate(by_turn, start=1)
     ]
     heads = s.turn_name, capitalised(s.us), capitalised(s.them), "Undecided"
-    return Grid(f"Who has won after each {s.turn_name}", heads, rows)
+    widest = margin((odds[result] for odds in by_turn for result in RESULTS), plays)
+    return Grid(labelled(f"Who has won after each {s.turn_name}", widest), heads, rows)
 
 
-def advice_lines(advice: Sequence[Advice]) -> list[str]:
-    rows = []
-    for option, title, chance, refusal in advice:
-        note = f"passed over: {refusal.text}" if refusal else ""
-        rows.append((f"{option}.", percent(chance), title, note))
-    return columns(rows)
+def survival_table(forecast: Forecast) -> Grid:
+    s, plays = forecast.scenario, forecast.survival_plays
+    rows = [
+        (name, capitalised(s.them if s.enemy[name] else s.us), share(chance, plays))
+        for name, chance in forecast.survival.items()
+    ]
+    title = labelled("Who is still fighting at the end", forecast.survival_margin)
+    return Grid(title, ("Unit", "Side", "Chance"), rows)
+
+
+def labelled(title: str, margin: float) -> str:
+    return noted(title, margin and f"estimates, {points(margin)} points")
+
+
+def deciding(forecast: Forecast) -> tuple[bool, str]:
+    """Whether the next decision is for `them`, and that side's name."""
+    theirs = bool(forecast.play.next and forecast.play.next.line.theirs)
+    return theirs, forecast.scenario.them if theirs else forecast.scenario.us
+
+
+def standing_of(place: int, outlook: Outlook, close: bool) -> str:
+    """How an option ranks: "best", "2nd"."""
+    if close:
+        return "too close to the best to tell" if outlook.plays else "as good as the best"
+    return ordinal(place + 1) if place else "best"
+
+
+def option_chance(outlook: Outlook, theirs: bool) -> str:
+    """A side may rightly take a smaller chance of winning for a larger one of a draw."""
+    draw = f", draw {share(outlook.undecided, outlook.plays)}" if outlook.undecided else ""
+    return outlook.chance(theirs) + draw
+
+
+def advice_lines(forecast: Forecast) -> list[str]:
+    rows, (theirs, side) = [], deciding(forecast)
+    for place, each in enumerate(forecast.advice()):
+        note = (
+            f"passed over: {each.refusal.text}"
+            if each.refusal
+            else standing_of(place, each.outlook, each.close)
+        )
+        rows.append((f"{each.option}.", option_chance(each.outlook, theirs), each.title, note))
+    title = f"The next decision, by the chance for {side}"
+    return [title, *columns(rows), f"  {forecast.assumes}"] if rows else []
+
+
+def swing_text(scenario: Setup, swing: Swing) -> str:
+    text = f"Chance for {scenario.us}: {swing.after.chance()}"
+    return noted(text, parts(swing.choice, swing.luck, swing.margin))
+
+
+def parts(choice: Fraction, luck: Fraction, margin: float = 0) -> str:
+    """In points: "choice −3.1, luck +12.0"."""
+    sizes = {"choice": round(float(choice) * 100, 1), "luck": round(float(luck) * 100, 1)}
+    doubt = f" {points(margin)}" if margin else ""
+    return ", ".join(f"{name} {signed(size)}{doubt}" for name, size in sizes.items() if size)
+
+
+def reckoning(scenario: Setup, swings: Sequence[Swing]) -> str:
+    """What choice and luck came to over a whole play."""
+    if not swings:
+        return ""
+    choice = sum((each.choice for each in swings), Fraction())
+    luck = sum((each.luck for each in swings), Fraction())
+    # Luck is the whole swing less the choices, so only their errors and those of its ends add up.
+    ends = swings[0].before.margin, swings[-1].after.margin
+    text = parts(choice, luck, hypot(*ends, *(each.margin for each in swings if each.choice)))
+    return text and f"In all, in points for {scenario.us}: {text}."
 
 
 def heading(scenario: Scenario, moment: Moment) -> str:
@@ -46,21 +113,25 @@ def _opening(scenario: Scenario) -> Iterator[str]:
 
 def forecast_text(forecast: Forecast) -> str:
     s, lines = forecast.scenario, [*_opening(forecast.scenario), "", forecast.verdict]
-    if forecast.by_turn:
-        table = turn_table(forecast)
+    if not s.steps:
+        lines.append(fill(forecast.assumes, _WIDTH))
+    for table in (turn_table(forecast), survival_table(forecast)):
         lines += ["", table.title, *columns([table.columns, *table.rows])]
     if forecast.left_out:
         lines += ["", forecast.left_out]
     if forecast.best is not None:
-        lines += ["", f"With the best choice at each decision: {s.us} {percent(forecast.best)}"]
+        lines += [
+            "",
+            f"With each side's best choice at each decision: {s.us} {percent(forecast.best)}",
+        ]
     if forecast.play.at or forecast.play.held:
         lines += ["", f"Where the saved play stands: {forecast.standing()}"]
-    if advice := forecast.advice():
-        lines += ["", f"The next decision, by the chance for {s.us}", *advice_lines(advice)]
+    if advice := advice_lines(forecast):
+        lines += ["", *advice]
     return "\n".join([*lines, *assumption_lines(forecast.ruling)])
 
 
-def moment_lines(scenario: Scenario, moment: Moment, chance: Fraction | None) -> Iterator[str]:
+def moment_lines(scenario: Scenario, moment: Moment, swing: Swing | None = None) -> Iterator[str]:
     yield heading(scenario, moment)
     if moment.say:
         yield fill(moment.say, _WIDTH, initial_indent="  ", subsequent_indent="  ")
@@ -68,13 +139,36 @@ def moment_lines(scenario: Scenario, moment: Moment, chance: Fraction | None) ->
         yield f"  Passed over. {cited(moment.refusal.text, moment.refusal.rule)}"
     yield from (f"  - {cited(each.text, each.rule)}" for each in moment.reasons)
     yield from (f"  {line}" for line in log_lines(moment.log))
-    if chance is not None:
-        yield f"  Chance for {scenario.us}: {percent(chance)}"
+    if swing:
+        yield f"  {swing_text(scenario, swing)}"
 
 
 def log_text(forecast: Forecast) -> str:
     """The play so far."""
-    play, lines = forecast.play, [*_opening(forecast.scenario)]
-    for moment, chance in zip(play.past, forecast.swing(), strict=True):
-        lines += ["", *moment_lines(forecast.scenario, moment, chance)]
-    return "\n".join([*lines, "", forecast.standing()])
+    s, (start, *steps), swings = forecast.scenario, forecast.play.past, forecast.review()
+    opening = swings[0].before if swings else forecast.now()
+    lines = [*_opening(s), "", *moment_lines(s, start), f"  Chance for {s.us}: {opening.chance()}"]
+    for moment, swing in zip(steps, swings, strict=True):
+        lines += ["", *moment_lines(s, moment, swing)]
+    return "\n".join([*lines, "", *filter(None, [reckoning(s, swings)]), forecast.standing()])
+
+
+def given_lines(given: Given, swing: Swing | None = None) -> Iterator[str]:
+    """One order of a free battle."""
+    s, order = given.before.scenario, given.order
+    yield f"{s.turn_name} {given.before.turn}: {order.title}"
+    yield from (f"  {line}" for line in log_lines(given.log))
+    if swing:
+        yield f"  {swing_text(s, swing)}"
+
+
+def fight_text(scenario: Scenario, fight: Fight, swings: Sequence[Swing]) -> str:
+    lines = [*_opening(scenario)]
+    for given, swing in zip(fight.given, swings, strict=True):
+        lines += ["", *given_lines(given, swing)]
+    return "\n".join([*lines, fight_ending(scenario, fight, swings)])
+
+
+def fight_ending(scenario: Scenario, fight: Fight, swings: Sequence[Swing]) -> str:
+    ending = filter(None, [reckoning(scenario, swings), scenario.ending(fight.end.result)])
+    return "\n".join(["", *ending])

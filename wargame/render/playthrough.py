@@ -1,15 +1,16 @@
 """A play of a scenario as HTML: the parts of the live page, and a still for each step."""
 
-from collections.abc import Sequence
-from fractions import Fraction
+from functools import partial
 
 from markupsafe import Markup
 
 from wargame.core.catalogue import games
-from wargame.play.battle import Forecast, Play, Scenario, tabletop
-from wargame.play.battle.forecast import RESULTS
+from wargame.play.battle import Scenario, tabletop
 from wargame.play.battle.playing import Moment
 from wargame.play.battle.script import Move
+from wargame.play.battle.setup import RESULTS
+from wargame.play.forecasts.chances import Swing
+from wargame.play.forecasts.forecast import Forecast
 from wargame.render import html, narration
 from wargame.render.environment import render
 from wargame.scene.shapes import Chart, Series
@@ -23,23 +24,27 @@ def briefing(scenario: Scenario) -> Markup:
 def standing(forecast: Forecast) -> Markup:
     """The turn, and the chances from here."""
     play, s = forecast.play, forecast.scenario
-    when = f"{s.turn_name} {play.next.turn} of {s.turns}" if play.next else "The end"
-    return banner(when, forecast.standing(), lost=bool(play.held) or play.result == "lose")
+    turn = play.next.turn if play.next else play.battle.turn
+    when = "The end" if forecast.ended else f"{s.turn_name} {turn} of {s.turns}"
+    lost = bool(play.held) or (forecast.ended and play.result == "lose")
+    return banner(when, forecast.standing(), forecast.assumes, lost=lost)
 
 
-def banner(when: str, text: str, *, lost: bool = False) -> Markup:
-    return render("standing.html", when=when, text=capitalised(text), tone="no" if lost else "yes")
+def banner(when: str, text: str, assumes: str = "", *, lost: bool = False) -> Markup:
+    tone = "no" if lost else "yes"
+    return render("standing.html", when=when, text=capitalised(text), assumes=assumes, tone=tone)
 
 
-def coming(play: Play, move: Move | None, *, own: bool) -> Markup:
+def coming(forecast: Forecast, move: Move | None, *, own: bool) -> Markup:
     """The next step, or the umpire's `own` order in its place."""
+    play = forecast.play
     if not (play.next and move):
-        return render("coming.html", title="")
+        return render("coming.html", title="", scripted=bool(play.scenario.steps))
     line, refusal = play.next.line, move.ready(play.battle.position).refusal
     choosing = bool(line.step.options) and not own
     title, say = (line.title, line.step.say) if choosing else (move.title, "")
-    context = {"say": say, "refusal": refusal, "choosing": choosing, "us": play.scenario.us}
-    return render("coming.html", title=title, **context)
+    context = {"say": say, "refusal": refusal, "choosing": choosing}
+    return render("coming.html", title=title, side=narration.deciding(forecast)[1], **context)
 
 
 def in_full(forecast: Forecast) -> Markup:
@@ -47,12 +52,12 @@ def in_full(forecast: Forecast) -> Markup:
     by_turn, fractions = (
         html.grids([narration.turn_table(forecast, in_full=exact)]) for exact in (False, True)
     )
-    return render("forecast.html", forecast=forecast, by_turn=by_turn, fractions=fractions)
+    tables = {"by_turn": by_turn, "fractions": fractions}
+    tables["survival"] = html.grids([narration.survival_table(forecast)])
+    return render("forecast.html", forecast=forecast, **tables)
 
 
-def told(
-    scenario: Scenario, moment: Moment, swing: Sequence[Fraction | None] = (None, None)
-) -> Markup:
+def told(scenario: Scenario, moment: Moment, swing: Swing) -> Markup:
     """One step: its commentary, its working, its dice, and the chances before and after it."""
     return render(
         "moment.html",
@@ -60,35 +65,42 @@ def told(
         moment=moment,
         dice=html.log(moment.log),
         us=scenario.us,
-        swing=() if None in swing else swing,
+        swing=swing,
+        parts=narration.parts(swing.choice, swing.luck, swing.margin),
     )
 
 
+def last_step(forecast: Forecast) -> Markup:
+    play = forecast.play
+    return told(forecast.scenario, play.now, *forecast.chances.review(play.past[-2:]))
+
+
 def log(forecast: Forecast) -> Markup:
-    swing = forecast.swing()
-    steps = enumerate(forecast.play.past[1:])
-    return Markup().join(told(forecast.scenario, each, swing[n : n + 2]) for n, each in steps)
+    s, swings = forecast.scenario, forecast.review()
+    steps = Markup().join(map(partial(told, s), forecast.play.past[1:], swings))
+    return steps + Markup("<p><b>{}</b></p>").format(narration.reckoning(s, swings))
 
 
 def charts(forecast: Forecast) -> list[Chart]:
-    s, found = forecast.scenario, []
-    if forecast.by_turn:
-        table, turns = narration.turn_table(forecast), range(len(forecast.by_turn) + 1)
-        series = [
-            Series(name, turns, [float(result == "undecided"), *_column(forecast, result)])
-            for name, result in zip(table.columns[1:], RESULTS, strict=True)
-        ]
-        title = f"{table.title}, by the script"
-        found.append(Chart(title, s.turn_name, series, marker=forecast.play.now.turn))
-    known = [(n, float(chance)) for n, chance in enumerate(forecast.swing()) if chance is not None]
-    if len(known) > 1:
-        title = f"How the chance for {s.us} has swung"
-        found.append(Chart(title, "Steps played", [Series("", *zip(*known, strict=True))]))
+    s, table, by_turn = forecast.scenario, narration.turn_table(forecast), forecast.by_turn
+    series = [
+        Series(
+            name,
+            range(s.turns + 1),
+            [float(result == "undecided"), *(float(n[result]) for n in by_turn)],
+        )
+        for name, result in zip(table.columns[1:], RESULTS, strict=True)
+    ]
+    title = f"{table.title}, by {'the script' if s.steps else 'standing orders'}"
+    found = [Chart(title, s.turn_name, series, marker=forecast.play.now.turn)]
+    if forecast.play.at:
+        swing = forecast.chances.outlooks(forecast.play.past)
+        title = narration.labelled(
+            f"How the chance for {s.us} has swung", max(n.margin for n in swing)
+        )
+        line = Series("", range(len(swing)), [float(each.win) for each in swing])
+        found.append(Chart(title, "Steps played", [line]))
     return found
-
-
-def _column(forecast: Forecast, result: str) -> list[float]:
-    return [odds.weights.get(result, 0) / odds.total for odds in forecast.by_turn]  # type: ignore[call-overload]
 
 
 def still(forecast: Forecast) -> Markup:
@@ -96,7 +108,7 @@ def still(forecast: Forecast) -> Markup:
     play, now = forecast.play, forecast.play.now
     if play.at:
         board = tabletop.board(now.battle, now.move, play.past[-2].battle)
-        story = told(forecast.scenario, now, forecast.chances.swing(play.past[-2:]))
+        story = last_step(forecast)
     else:
         board, story = tabletop.board(now.battle), briefing(forecast.scenario)
     return render(

@@ -72,7 +72,7 @@ def after(scenario, action, world):
 
 def search(scenario, pick):
     """The odds of each result by each option of the first step. At every later decision `pick`
-    is given the options' odds, and takes one."""
+    is given the options' odds and whether the choice is the enemy's, and takes one."""
     victory = scenario.victory
     dues = [
         (turn, step)
@@ -108,15 +108,32 @@ def search(scenario, pick):
             for result in ("lose", "win"):
                 if holds(victory.get(result), dict(frozen)):
                     return {result: Fraction(1)}
-        return {victory.otherwise: Fraction(1)} if ended else pick(by_option(index, frozen))
+        if ended:
+            return {victory.otherwise: Fraction(1)}
+        return pick(by_option(index, frozen), theirs(scenario, dues[index][1]))
 
     start = {"ground": scenario.ground, **{unit.name: unit.fields for unit in scenario.units}}
     return by_option(0, tuple(start.items()))
 
 
 def scripted(scenario):
-    return next(search(scenario, next))
+    return next(search(scenario, lambda options, _: next(options)))
 
 
-def best(options):
-    return max(options, key=lambda odds: odds.get("win", 0))
+def theirs(scenario, step):
+    if step.by:
+        return step.by == "them"
+    for option in step.options:
+        if option.section and (
+            role := wargame.section(option.section).order(option.order or "fire").by
+        ):
+            who = option.cast[role]
+            return scenario.enemy[who if isinstance(who, str) else who[0]]
+    return False
+
+
+def best(options, theirs=False):
+    def score(odds):
+        return odds.get("win", 0) + Fraction(odds.get("undecided", 0), 2)
+
+    return (min if theirs else max)(options, key=score)

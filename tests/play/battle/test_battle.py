@@ -70,12 +70,6 @@ def test_a_script_with_no_victory_table_is_won_by_the_last_side_standing():
     assert wargame.resolve(plain).odds == wargame.resolve(given).odds
 
 
-def test_a_battle_with_no_script_claims_no_odds():
-    found = wargame.resolve(fixture("battle-troop"))
-    assert (found.odds, found.to_dict()["exact"], found.swing()) == ({}, False, [None])
-    assert "no script" in found.verdict and "no script" in found.standing()
-
-
 def test_the_umpire_changes_a_battle_within_its_bounds():
     battle = Battle(fixture("battle-troop"))
     hidden = battle.declare({"ground.terrain.0.at": (26, 24), "StuG.shock": 2})

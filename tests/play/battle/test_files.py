@@ -13,7 +13,8 @@ from tests.support import EXAMPLES, ROOT
 from wargame import InputError, Play
 from wargame.cli import main, options
 from wargame.files import documents, scenarios
-from wargame.play.battle import Forecast, tabletop
+from wargame.play.battle import tabletop
+from wargame.play.forecasts.forecast import Forecast
 from wargame.render import narration
 
 FIXTURES = Path(__file__).parent / "fixtures"
@@ -184,7 +185,7 @@ def test_resolve_takes_a_scenario(tmp_path):
     assert list(printed["odds"]) == ["result", "turn-1", "turn-2", "turn-3"]
     assert "Who has won after each Turn" in run("resolve", file).stdout
     wargame.save(melee(), file)
-    assert "Too many states" in run("resolve", file).stdout
+    assert "an estimate from 40,000 plays" in run("resolve", file).stdout
 
 
 def test_slow_odds_show_progress_apart_from_the_answer(monkeypatch):

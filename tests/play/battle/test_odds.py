@@ -1,5 +1,4 @@
 from collections import Counter
-from fractions import Fraction
 from math import sqrt
 
 import pytest
@@ -7,11 +6,13 @@ import pytest
 import wargame
 from benchmarks import duel as baselines
 from tests.play.battle import reference
-from tests.play.battle.cases import KILL, duel, every_scenario, melee, shot, tank
+from tests.play.battle.cases import KILL, duel, every_scenario, fixture, melee, shot, tank
 from wargame import Play, Scenario
 from wargame.core import catalogue
 from wargame.dice import explore
-from wargame.play.battle import Forecast, forecast, limits
+from wargame.play.battle import limits
+from wargame.play.forecasts.forecast import Forecast, forecast
+from wargame.play.odds.scripted import Scripted
 from wargame.rules import ruleset
 
 
@@ -107,11 +108,87 @@ def test_seeded_plays_win_as_often_as_the_odds_say(name):
 )
 def test_advice_matches_a_brute_force_search(name, changes):
     scenario = wargame.scenario(name).changed(changes)
-    expected = [odds.get("win", 0) for odds in reference.search(scenario, reference.best)]
+    odds = list(reference.search(scenario, reference.best))
+    expected = [each.get("win", 0) for each in odds]
     found = wargame.resolve(scenario)
     advice = found.advice()
     assert {each.option: each.chance for each in advice} == dict(enumerate(expected, start=1))
-    assert advice[0].chance == max(expected) == found.best > found.chance - Fraction(1, 10**9)
+    assert advice[0].chance == found.best == reference.best(odds).get("win", 0)
+
+
+def shot_or_not(firer, target, **more):
+    """A shot now, or a change of facing that may serve better."""
+    turn = {"label": "Face about", "set": {f"{firer}.heading": 0}}
+    return {"options": [shot(firer, target), turn, shot(firer, target, order="hold-fire")], **more}
+
+
+def two_sided():
+    """Small scripts in which both sides have a choice, with draws that they may play for."""
+    flanked = [tank("Panther", (30, 10), 90, armour=7), tank("Cromwell", (30, 34), 180, ap=11)]
+    both = [shot_or_not("Panther", "Cromwell"), shot_or_not("Cromwell", "Panther")]
+    yield duel(turns=2, units=flanked, steps=both)
+    yield duel(turns=2, units=flanked, steps=both[::-1])
+    yield duel(turns=1, steps=[both[0] | {"by": "them"}, both[1] | {"by": "us"}])
+    gw = wargame.scenario("gw-a7v").changed({"turns": 3, "steps.0.first_turn": 2})
+    steps = [each.changed({"by": "them"}) if each.options else each for each in gw.steps]
+    yield gw.changed({"steps": steps})
+
+
+@pytest.mark.parametrize("scenario", list(two_sided()))
+def test_each_side_takes_its_own_best_option_as_in_a_brute_force_expectiminimax(scenario):
+    odds, found = list(reference.search(scenario, reference.best)), wargame.resolve(scenario)
+    first = next(step for step in scenario.steps if step.first_turn == 1)
+    best = reference.best(odds, reference.theirs(scenario, first))
+    advice = found.advice()
+    assert {each.option: each.outlook[:2] for each in advice} == {
+        option: (each.get("win", 0), each.get("lose", 0)) for option, each in enumerate(odds, 1)
+    }
+    assert found.best == best.get("win", 0) and odds[advice[0].option - 1] == best
+    assert found.now() == advice[0].outlook, "the banner and the advice assume the same"
+
+
+def test_an_enemy_with_a_choice_does_not_hold_its_fire():
+    scenario = fixture("script-enemy-choice")
+    only_firing = scenario.changed({"steps.1.options": scenario.steps[1].options[:1]})
+    assert wargame.resolve(scenario).best == wargame.resolve(only_firing).chance
+    found = Forecast(play := Play(scenario))
+    play.step("1 1")
+    assert [each.title for each in found.advice()] == ["Fire", "Hold fire"]
+    assert {each["by"] for each in found.to_dict()["advice"]} == {"them"}
+
+
+def test_only_a_decision_can_be_given_to_a_side():
+    with pytest.raises(wargame.InputError, match="step 1: by: says whose decision"):
+        duel(steps=[shot("Panther", "Cromwell", by="them")])
+
+
+def test_a_swing_is_split_into_choice_and_luck():
+    scenario = duel(
+        turns=1, steps=[shot_or_not("Panther", "Cromwell"), shot("Cromwell", "Panther")]
+    )
+    fire, _, hold = (each.get("win", 0) for each in reference.search(scenario, reference.best))
+    found = Forecast(play := Play(scenario))
+    play.step(KILL)
+    assert [(each.choice, each.luck) for each in found.review()] == [(0, 1 - fire)]
+    play.restart()
+    play.step(option=3)
+    play.step("1 1")
+    assert [(each.choice, each.luck) for each in found.review()] == [(hold - fire, 0), (0, -hold)]
+
+
+def test_each_units_chance_of_surviving_is_exact():
+    scenario = duel(turns=2)
+    odds = reference.scripted(scenario)
+    found = wargame.resolve(scenario)
+    assert found.survival == {"Panther": 1 - odds["lose"], "Cromwell": 1 - odds["win"]}
+    # A third tank, which no condition names.
+    units = [*scenario.units, tank("Sherman", (40, 10))]
+    steps = [shot("Cromwell", "Sherman"), shot("Panther", "Cromwell")]
+    wrecked = {"win": "Sherman.status is not fighting"}
+    shot_at_once = duel(turns=1, units=units, steps=steps[:1], victory=wrecked)
+    found = wargame.resolve(duel(turns=1, units=units, steps=steps))
+    assert found.survival["Sherman"] == 1 - reference.scripted(shot_at_once)["win"] < 1
+    assert found.survival_margin == 0
 
 
 def test_a_landship_should_push_only_when_two_inches_save_it_a_turn():
@@ -157,29 +234,21 @@ def test_the_swing_follows_the_dice_and_the_umpire():
     assert found.swing() == [*expected, 1]
 
 
-def test_too_many_states_is_said_early_and_the_scenario_still_plays():
+def test_exact_odds_that_would_be_slow_are_given_up_early():
     shares = []
-    found = forecast(melee(), shares.append)
-    assert found.verdict.startswith("Too many states for exact odds")
-    assert (found.odds, found.chance, found.to_dict()["exact"]) == ({}, None, False)
-    assert max(shares) < 0.15
+    found = Forecast(Play(melee()), shares.append, rough=True)
+    exact_work = shares[: next(n for n in range(1, len(shares)) if shares[n] < shares[n - 1])]
+    assert not found.exact and max(exact_work) < 0.15
     found.play.finish()
-    assert found.swing()[0] is None and found.swing()[-1] in (0, 1)
+    assert 0 < found.swing()[0] < 1 and found.swing()[-1] in (0, 1)
 
 
-@pytest.mark.parametrize(
-    ("limit", "why"),
-    [
-        ("STATES", "one step"),
-        ("MEGABYTES", "MB"),
-        ("VISITS", "its steps"),
-        ("RULINGS", "rulings"),
-        ("DIGITS", "digits"),
-    ],
-)
-def test_each_limit_on_the_work_is_kept(monkeypatch, limit, why):
-    monkeypatch.setattr(limits, limit, 0 if limit == "MEGABYTES" else 20)
-    assert why in wargame.resolve(duel()).too_many
+@pytest.mark.parametrize("limit", limits.Effort._fields)
+def test_past_each_limit_on_the_work_the_odds_are_sampled(monkeypatch, limit):
+    exact, most = wargame.resolve(duel()), {"megabytes": 0, "units": 1}.get(limit, 20)
+    monkeypatch.setattr(Scripted, "effort", limits.SCRIPTED._replace(**{limit: most}))
+    found = wargame.resolve(duel())
+    assert exact.exact and not found.exact and abs(found.chance - exact.chance) < 2 * found.margin
 
 
 def test_progress_is_reported_as_the_work_goes_on():

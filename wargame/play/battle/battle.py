@@ -82,6 +82,13 @@ class Battle:
         found = (each for name in debtors for each in self._ways(lambda order: order.owed, name))
         return [each for each in found if not each.refusal]
 
+    def paid_up(self, dice: Dice) -> Self:
+        """The battle after every move that is owed."""
+        battle = self
+        while owed := battle.owed():
+            battle = battle.attempt(owed[0], dice)
+        return battle
+
     def _listed(self, unit: str | None) -> list[UnitOrder]:
         if unit is not None and (unit := self.position.named(unit)) == GROUND:
             raise InputError("the ground takes no orders; name a unit")

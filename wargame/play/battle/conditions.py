@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from math import isfinite
 from operator import eq, ge, le, ne
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from wargame.core.fields import Control
 from wargame.core.model import tidied, value_at
@@ -47,11 +47,12 @@ def tests_for(control: Control) -> list[str]:
     return list(TESTS)[: 2 if control.kind in ("flag", "choice", "text") else None]
 
 
-class _Test(NamedTuple):
+class Test(NamedTuple):
     holder: str
     path: str
     compare: Callable[[Any, Any], bool]
     wanted: Any
+    reads: tuple[Field, ...]
 
     def holds(self, position: Position) -> bool:
         found = value_at(position[self.holder], self.path)
@@ -63,15 +64,22 @@ class _Test(NamedTuple):
 class Condition:
     """Holds if all the tests in any one of its lines do."""
 
-    def __init__(self, start: Position, lines: Iterable[str], field: str) -> None:
+    def __init__(self, lines: list[list[Test]]) -> None:
+        self.lines = lines
+        self.reads = {each for line in lines for test in line for each in test.reads}
+
+    @classmethod
+    def written(cls, start: Position, lines: Iterable[str], field: str) -> Self:
         with inside(field):
-            self._lines = [[_test(start, each) for each in _clauses(line)] for line in lines]
-        self.reads: set[Field] = {
-            (test.holder, test.path.partition(".")[0]) for line in self._lines for test in line
-        }
+            return cls([[_test(start, each) for each in _clauses(line)] for line in lines])
+
+    @classmethod
+    def all_out(cls, start: Position, names: Iterable[str]) -> Self:
+        vitals = {name: tuple((name, each) for each in start.units[name].vitals) for name in names}
+        return cls([[Test(name, "fighting", eq, False, reads) for name, reads in vitals.items()]])
 
     def holds(self, position: Position) -> bool:
-        return any(all(test.holds(position) for test in line) for line in self._lines)
+        return any(all(test.holds(position) for test in line) for line in self.lines)
 
 
 class Judge:
@@ -79,24 +87,21 @@ class Judge:
 
     def __init__(self, setup: Setup, start: Position) -> None:
         self._victory = victory = setup.victory
-        self._win = Condition(start, victory.win, "victory.win")
-        self._lose = Condition(start, victory.lose, "victory.lose")
-        self.reads = self._win.reads | self._lose.reads
-        self._sides = [[u.name for u in setup.units if u.enemy == them] for them in (False, True)]
-        self._last_standing = (
-            victory.last_standing and all(self._sides) and not (self.reads or setup.isolated)
-        )
-        if self._last_standing:
-            self.reads = {(name, each) for name, u in start.units.items() for each in u.vitals}
+        self.win = Condition.written(start, victory.win, "victory.win")
+        self.lose = Condition.written(start, victory.lose, "victory.lose")
+        sides = [[u.name for u in setup.units if u.enemy == them] for them in (False, True)]
+        told_otherwise = victory.win or victory.lose or setup.isolated
+        if victory.last_standing and all(sides) and not told_otherwise:
+            self.lose, self.win = (Condition.all_out(start, side) for side in sides)
+        self.reads = self.win.reads | self.lose.reads
 
     def result(self, position: Position, *, at_the_end: bool = False) -> Result:
+        won, lost = self.win.holds(position), self.lose.holds(position)
+        return self.verdict(won=won, lost=lost, at_the_end=at_the_end)
+
+    def verdict(self, *, won: bool, lost: bool, at_the_end: bool) -> Result:
         if not at_the_end and self._victory.judged == "at-the-end":
             return "undecided"
-        if self._last_standing:
-            units = position.units
-            lost, won = (not any(units[name].fighting for name in side) for side in self._sides)
-        else:
-            lost, won = self._lose.holds(position), self._win.holds(position)
         otherwise = self._victory.otherwise if at_the_end else "undecided"
         return "lose" if lost else "win" if won else otherwise
 
@@ -107,7 +112,7 @@ def _clauses(line: str) -> list[str]:
     return re.split(" and ", " ".join(line.split()), flags=re.IGNORECASE)
 
 
-def _test(start: Position, text: str) -> _Test:
+def _test(start: Position, text: str) -> Test:
     if not (found := _TEST.fullmatch(text)):
         form = f"UNIT.FIELD, then one of {', '.join(map(repr, TESTS))}, then a value"
         raise InputError(f"cannot read {quoted(text)}; write {form}")
@@ -123,7 +128,8 @@ def _test(start: Position, text: str) -> _Test:
         raise InputError(f"{found[1]} is not a number; test it with 'is' or 'is not'")
     if path != control.path:
         path = f"{control.path}.{_AXES[path[-1]]}"
-    return _Test(holder, path, TESTS[word], _value(control, found[3]))
+    reads = ((holder, path.partition(".")[0]),)
+    return Test(holder, path, TESTS[word], _value(control, found[3]), reads)
 
 
 def _value(control: Control, text: str) -> Any:

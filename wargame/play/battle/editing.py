@@ -183,7 +183,7 @@ def as_action(step: Action) -> Action:
 def with_option(step: Step) -> Step:
     """The step as a decision, with one more option: a copy of its last."""
     options = step.options or (as_action(step),)
-    kept = ["first_turn", "last_turn", "when", *(("label", "say") if step.options else ())]
+    kept = ["first_turn", "last_turn", "when", *(("label", "say", "by") if step.options else ())]
     timing = {name: step.get(name) for name in kept}
     return Step(options=(*options, options[-1].changed({"label": ""})), **timing)
 
@@ -193,4 +193,4 @@ def without_option(step: Step, index: int) -> Step:
     options = step.options[:index] + step.options[index + 1 :]
     if len(options) > 1:
         return step.changed({"options": options})
-    return step.changed({"options": (), **(options[0].__dict__ if options else {})})
+    return step.changed({"options": (), "by": None, **(options[0].__dict__ if options else {})})

@@ -1,18 +1,20 @@
 """A section's order, given to the units of a battle. The section is a close-up of the battle."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from copy import copy
 from functools import cached_property
 from typing import Any, Self
 
 from wargame.core.model import Changes
-from wargame.core.order import Battlefield, Order, Reads, Side
+from wargame.core.order import Order, Reads, Side
 from wargame.core.overrides import TABLES
 from wargame.core.piece import Piece
 from wargame.core.rulebook import Book
 from wargame.core.ruling import Forbidden, Reason, Ruling
 from wargame.core.section import Section
 from wargame.core.situation import Situation
+from wargame.core.ways import Battlefield, Way
 from wargame.dice import Dice, Procedure
 from wargame.errors import InputError, inside, quoted, unknown
 from wargame.play.battle.position import GROUND, Edits, Field, Position
@@ -52,16 +54,27 @@ class CastOrder:
             raise self._in_our_words(error) from None
         self.actors = _names(self.cast.get(order.actor(self.draft), ()))
         self.absent = [role for role in order.needless if role not in {*self.cast, *fields}]
-        self._bystanders = dict(self._looking_on(position))
-        self.holders = self.named | {
-            f"{role}.{place}": name
-            for role, names in self._bystanders.items()
-            for place, name in enumerate(names, len(self.draft.get(role)))
-        }
-        """The unit at each path of the situation."""
+        self._seat(dict(self._looking_on(position)))
         self._unremembered = (
             setup.debts.union(dict(position.forgetting())) if setup.isolated else ()
         )
+
+    def _seat(self, bystanders: dict[str, list[str]]) -> None:
+        self._bystanders = bystanders
+        self.bystanders = [name for names in bystanders.values() for name in names]
+        self.holders = self.named | {
+            f"{role}.{place}": name
+            for role, names in bystanders.items()
+            for place, name in enumerate(names, len(self.draft.get(role)))
+        }
+        """The unit at each path of the situation."""
+
+    def among(self, bystanders: Collection[str]) -> Self:
+        """The same order, with only these looking on."""
+        narrower, listed = copy(self), self._bystanders.items()
+        kept = {role: [n for n in names if n in bystanders] for role, names in listed}
+        narrower._seat({role: names for role, names in kept.items() if names})
+        return narrower
 
     def _looking_on(self, position: Position) -> Iterator[tuple[str, list[str]]]:
         lists = self.order.bystanders or self.section.bystanders
@@ -130,9 +143,14 @@ class CastOrder:
 
     def reads(self, position: Position, whole: frozenset[str]) -> set[Field]:
         """The fields that the order says it looks at; of the units named as `whole`, all."""
-        return self.fields_in(self.order.reads, position, whole)
+        return self._fields_in(self.order.reads, position, whole)
 
-    def fields_in(
+    def harm_reads(self, position: Position, whole: frozenset[str]) -> set[Field]:
+        """The same for the second stage of an `Attack`, in which nothing is measured."""
+        found = self._fields_in(self.order.harm.reads, position, whole) if self.order.harm else ()
+        return {(holder, name) for holder, name in found if name != "at" and holder != GROUND}
+
+    def _fields_in(
         self, reads: Callable[[Any], Reads], position: Position, whole: frozenset[str]
     ) -> set[Field]:
         declared = reads(self.situation(position, checked=False))
@@ -144,11 +162,6 @@ class CastOrder:
             else:
                 found.update((holder, name) for name in unit.controls())
         return found
-
-    def bystanding(self, fields: set[Field]) -> set[Field]:
-        """Those of the fields that are a bystander's."""
-        names = {name for listed in self._bystanders.values() for name in listed}
-        return {each for each in fields if each[0] in names}
 
     def own_fields(self) -> tuple[str, ...]:
         """The situation's keys that are the order's to give: all but the units and the ground."""
@@ -250,6 +263,11 @@ class UnitOrder:
             self.situation = self.plan = None
         return self
 
+    @property
+    def title(self) -> str:
+        """As "Sherman: Fire (Panther)"."""
+        return f"{self.unit or 'Umpire'}: {noted(self.label, self.target)}"
+
     def procedure(self, dice: Dice) -> Changes:
         return self.plan(dice) if self.plan else self.spent
 
@@ -274,8 +292,7 @@ class UnitOrder:
         return hash((self.section, self.id, self.unit))
 
     def __repr__(self) -> str:
-        title = noted(self.label, self.target)
-        return f"<{self.unit or 'Umpire'}: {title}{', refused' if self.refusal else ''}>"
+        return f"<{self.title}{', refused' if self.refusal else ''}>"
 
 
 def orders_of(
@@ -286,29 +303,39 @@ def orders_of(
     among: Sequence[tuple[Section[Any], Order[Any]]],
 ) -> Iterator[UnitOrder]:
     """Each way in which a unit could give one of these orders, be it allowed or refused."""
-    unit, units, enemy = position.units[name], position.units, setup.enemy
-    names = {id(each): name for name, each in units.items()}
-    field = Battlefield(
+    unit, field = position.units[name], battlefield(setup, position, turn, name)
+    for section, order in among:
+        if suits(section, order, unit):
+            for way in order.ways(unit, field):
+                given = cast_for(setup, position, section, order, way)
+                if order.offered(given.draft):
+                    target = way.target.name if way.target else None
+                    yield UnitOrder(given, position, target, way.label).heeded()
+
+
+def battlefield(setup: Setup, position: Position, turn: int, name: str) -> Battlefield:
+    """The battle as this unit's side sees it."""
+    units, enemy = position.units, setup.enemy
+    return Battlefield(
         position.ground,
         [each for other, each in units.items() if enemy[other] == enemy[name]],
         [each for other, each in units.items() if enemy[other] != enemy[name]],
         Book(setup),
         setup.turns - turn + 1,
     )
-    for section, order in among:
-        if _suits(section, order, unit):
-            for way in order.ways(unit, field):
-                cast = {
-                    role: names[id(who)] if isinstance(who, Piece) else [names[id(n)] for n in who]
-                    for role, who in way.cast.items()
-                }
-                given = CastOrder(setup, position, section, order, cast, way.fields)
-                if order.offered(given.draft):
-                    target = names[id(way.target)] if way.target else None
-                    yield UnitOrder(given, position, target, way.label).heeded()
 
 
-def _suits(section: Section[Any], order: Order[Any], unit: Piece) -> bool:
+def cast_for(
+    setup: Setup, position: Position, section: Section[Any], order: Order[Any], way: Way
+) -> CastOrder:
+    cast = {
+        role: who.name if isinstance(who, Piece) else [each.name for each in who]
+        for role, who in way.cast.items()
+    }
+    return CastOrder(setup, position, section, order, cast, way.fields)
+
+
+def suits(section: Section[Any], order: Order[Any], unit: Piece) -> bool:
     """Whether the unit is of the kind that gives the order. The umpire's go by the first role."""
     role = section.roles.get(order.by) if isinstance(order.by, str) else None
     role = role or next(iter(section.roles.values()), None)

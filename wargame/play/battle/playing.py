@@ -178,9 +178,10 @@ class Play:
             return self.script.move(instead) if instead else due.line.moves[option - 1]
 
     def _tried(self, move: Move, dice: Thrower, option: int, instead: Action | None) -> Moment:
-        before = _paid_up(self.battle, dice)
+        # A script has no step for a move that a unit comes to owe, so that is made at once.
+        before = self.battle.paid_up(dice)
         ready = move.ready(before.position)
-        battle = _paid_up(_made(before, ready, dice), dice)
+        battle = _made(before, ready, dice).paid_up(dice)
         if isinstance(dice, Replay):
             dice.finish(ready.refusal and ready.refusal.text)
         typed = " ".join(face for throw in dice.log for face in throw.typed)
@@ -247,13 +248,6 @@ def _made(battle: Battle, ready: Ready, dice: Thrower) -> Battle:
     return battle.edited(
         ready.declared + (order.edits(order.procedure(dice)) if order else ()), dice
     )
-
-
-def _paid_up(battle: Battle, dice: Thrower) -> Battle:
-    """A script has no step for a move that a unit comes to owe, so that is made at once."""
-    while owed := battle.owed():
-        battle = battle.attempt(owed[0], dice)
-    return battle
 
 
 def _news(before: Position, after: Position) -> Iterator[Throw]:

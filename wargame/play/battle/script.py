@@ -1,6 +1,7 @@
 """A script: one way to choose orders on a battle. These are its steps, made ready to run."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from copy import copy
 from typing import Any, NamedTuple
 
 from wargame.core.ruling import Reason
@@ -11,6 +12,8 @@ from wargame.play.battle.conditions import Condition
 from wargame.play.battle.orders import CastOrder, UnitOrder
 from wargame.play.battle.position import GROUND, Edits, Field, Position
 from wargame.play.battle.setup import Action, Setup, Step
+
+_NO_ACTION = Action.model_construct()
 
 
 class Ready(NamedTuple):
@@ -38,6 +41,13 @@ class Move:
             self.order.situation(start)
         self._declared(start)
 
+    @classmethod
+    def giving(cls, order: CastOrder) -> "Move":
+        """Just an order that has been cast already."""
+        move = cls.__new__(cls)
+        move.action, move.order = _NO_ACTION, order
+        return move
+
     @property
     def title(self) -> str:
         return self.action.label or (self.order.title() if self.order else "The umpire's step")
@@ -60,6 +70,12 @@ class Move:
                 return Ready((), None, Reason("", f"{error}."))
         order = UnitOrder(self.order, position) if self.order else None
         return Ready(declared, order, order.refusal if order else None)
+
+    def among(self, bystanders: Collection[str]) -> "Move":
+        """The same move, with only these looking on."""
+        narrower = copy(self)
+        narrower.order = self.order and self.order.among(bystanders)
+        return narrower
 
     def touches(self, position: Position) -> set[Field]:
         """The fields that the umpire changes."""
@@ -95,11 +111,15 @@ class Line:
     """A step of the script, with a move for each of its options."""
 
     def __init__(self, setup: Setup, start: Position, step: Step) -> None:
-        self.step, self.when = step, Condition(start, step.when, "when")
+        self.step, self.when = step, Condition.written(start, step.when, "when")
         self.moves = [] if step.options else [Move(setup, start, step)]
         for index, option in enumerate(step.options):
             with inside(f"options.{index}"):
                 self.moves.append(Move(setup, start, option))
+        actors = (name for move in self.moves if move.order for name in move.order.actors)
+        acting = setup.enemy.get(next(actors, ""), False)
+        self.theirs = step.by == "them" if step.by else acting
+        """Whether a choice here is for `them` to make."""
 
     @property
     def title(self) -> str:
@@ -139,15 +159,10 @@ class Script:
         if len(self.dues) > limits.MOVES:
             problem = f"makes {len(self.dues):,} steps in all; the limit is {limits.MOVES:,}"
             raise InputError(problem, "turns")
-        self.closing = self._closing()
-        """The game's own order for the end of each turn, unless the script gives that itself."""
-
-    def _closing(self) -> Move | None:
         given = {move.order.order.id for move in self.moves() if move.order}
-        order = self.start.closing() if self.dues and not self.scenario.isolated else None
-        if not order or order.id in given:
-            return None
-        return self.move(Action(section=order.section, order=order.id, cast=order.cast.cast))
+        order = None if scenario.isolated else self.start.closing()
+        self.closing = Move.giving(order.cast) if order and order.id not in given else None
+        """The game's own order for the end of each turn, unless the script gives that itself."""
 
     def move(self, action: Action) -> Move:
         return Move(self.scenario, self.start.position, action)

@@ -2,7 +2,7 @@
 
 import re
 from types import MappingProxyType
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import AfterValidator, BeforeValidator, Field, SerializeAsAny
 
@@ -21,6 +21,8 @@ from wargame.play.battle import limits, position
 from wargame.play.battle.position import GROUND, Position
 
 Result = Literal["win", "lose", "undecided"]
+RESULTS: tuple[Result, ...] = get_args(Result)
+Side = Literal["us", "them"]
 Paths = Annotated[dict[str, Any], AfterValidator(flattened)]
 Conditions = Annotated[
     tuple[str, ...],
@@ -37,6 +39,7 @@ class Member(Model):
     like: str = ""
     """A role that it can fill, such as "coc-turrets.firer", which says what fields it has."""
     enemy: bool = field(False, "Enemy")
+    holds: bool = field(False, "Holds its ground", help="Standing orders never move it")
     fields: SerializeAsAny[Piece]
 
     @classmethod
@@ -94,10 +97,13 @@ class Step(Action):
     when: Conditions = ()
     options: tuple[Action, ...] = Field(default=(), max_length=limits.OPTIONS)
     """The script takes the first."""
+    by: Side | None = field(None, "Whose decision", help="Unless set, the side that acts")
 
     def check(self) -> None:
         if self.last_turn is not None and self.last_turn < self.first_turn:
             raise InputError(f"should be {self.first_turn} or later, like first_turn", "last_turn")
+        if self.by and not self.options:
+            raise InputError("says whose decision it is, so the step needs options", "by")
         for name in ("set", "add", "section", "order", "cast", "fields"):
             if self.options and getattr(self, name):
                 raise InputError("belongs in one of this step's options; move it there", name)
@@ -133,7 +139,7 @@ class Entry(Model):
 
 
 class Setup(Model):
-    """Winning and losing are told from the side of `us`; `them` follow their script."""
+    """Winning and losing are told from the side of `us`."""
 
     title: str = field("A scenario", "Title", 1, 2 * NAME_LENGTH)
     game: str = ""
@@ -207,6 +213,10 @@ class Setup(Model):
     def enemy(self) -> dict[str, bool]:
         """For each unit, whether it is one of `them`."""
         return {each.name: each.enemy for each in self.units}
+
+    def ending(self, result: Result) -> str:
+        winner = {"win": self.us, "lose": self.them}.get(result)
+        return f"Victory for {winner}." if winner else "Time is up, and it is undecided."
 
     @property
     def debts(self) -> set[position.Field]:

@@ -126,11 +126,8 @@ def sweep(
     values: Iterable[float] | None = None,
     progress: Callable[[int, int], object] | None = None,
 ) -> "pd.DataFrame":
-    """The ruling at each of `values` for the control at `path`, indexed by the value.
-
-    With no values it covers the control's range, less any that the situation has no room for.
-    `progress` is called with the number done and the number in all.
-    """
+    """The ruling at each of `values` for the control at `path`, indexed by the value. With no
+    values it covers the control's range, less any that the situation has no room for."""
     import pandas as pd  # Slow to load, and no page needs it.
 
     section = rules.section(situation.section)

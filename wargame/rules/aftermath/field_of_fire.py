@@ -3,6 +3,7 @@
 from wargame.core.fields import field
 from wargame.core.hexground import HexTerrain
 from wargame.core.hexmap import HexMap, OnHexes
+from wargame.core.hints import Attacks, When
 from wargame.core.model import Changes
 from wargame.core.rulebook import Book
 from wargame.core.ruling import Forbidden
@@ -17,6 +18,7 @@ from wargame.wording import spoken
 ZONE = 3
 """The hexes in one lethal zone."""
 FIRED = "gunner.fired", True
+FIRES = Attacks(When(("fired",), lambda gunner, _: not gunner.fired))
 OFF_TARGET: Changes = (
     ("gunner.holding", "none"),
     ("gunner.holding_on", ""),

@@ -5,13 +5,14 @@ from typing import ClassVar, Literal, NamedTuple
 
 from wargame.core.fields import Control, field
 from wargame.core.model import Changes
-from wargame.core.order import Battlefield, Order, Way
+from wargame.core.order import Order
 from wargame.core.rulebook import Book
 from wargame.core.ruling import Forbidden, Headline, Measure, Verdict
 from wargame.core.section import Dial, Section
+from wargame.core.ways import Battlefield, Way
 from wargame.dice import Dice, Odds, Procedure, exact
 from wargame.rules.aftermath import damage, ladder
-from wargame.rules.aftermath.field_of_fire import FIRED, OFF_TARGET, ZONE, FieldOfFire
+from wargame.rules.aftermath.field_of_fire import FIRED, FIRES, OFF_TARGET, ZONE, FieldOfFire
 from wargame.rules.aftermath.ladder import Ladder, Rung
 from wargame.rules.aftermath.units import MOST_TRAVERSES, Gunner, Target
 from wargame.table import hexes
@@ -222,6 +223,7 @@ SECTION: Section[Traverse] = Section(
             "gunner",
             ways=_at_each_enemy,
             reads=lambda _: {"targets": ("cover", "barrier")},
+            hint=FIRES,
         ),
     ),
     dials={"crowd": Dial(_crowd, _crowded)},

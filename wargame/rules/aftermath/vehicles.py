@@ -5,14 +5,16 @@ from math import ceil
 from typing import ClassVar, Literal, NamedTuple
 
 from wargame.core.fields import field
+from wargame.core.hints import Routine, When
 from wargame.core.model import Changes
-from wargame.core.order import Battlefield, Order, Plan, Way, at_each_enemy, without_dice
+from wargame.core.order import Order, Plan, without_dice
 from wargame.core.rulebook import Book
 from wargame.core.ruling import Forbidden, Headline, Measure, Verdict, refusal
 from wargame.core.section import Section
+from wargame.core.ways import Battlefield, Way, at_each_enemy
 from wargame.dice import Dice, Odds, Procedure, exact
 from wargame.rules.aftermath import damage, ladder
-from wargame.rules.aftermath.field_of_fire import FIRED, OFF_TARGET, ZONE, FieldOfFire
+from wargame.rules.aftermath.field_of_fire import FIRED, FIRES, OFF_TARGET, ZONE, FieldOfFire
 from wargame.rules.aftermath.ladder import Ladder, Rung
 from wargame.rules.aftermath.units import Gunner, RangeStep, Vehicle
 from wargame.table import hexes
@@ -268,8 +270,24 @@ SECTION: Section[VehicleFire] = Section(
     VehicleFire,
     resolve,
     orders=(
-        Order("fire", "Fire", fire, "gunner", ways=at_each_enemy("gunner", Vehicle, "vehicle")),
-        Order("drive", "Drive for one AP", drive, "vehicle", ways=_past_the_gun),
+        Order(
+            "fire",
+            "Fire",
+            fire,
+            "gunner",
+            ways=at_each_enemy("gunner", Vehicle, "vehicle"),
+            hint=FIRES,
+        ),
+        Order(
+            "drive",
+            "Drive for one AP",
+            drive,
+            "vehicle",
+            ways=_past_the_gun,
+            hint=Routine(
+                When(("moved",), lambda truck, _: truck.speed and not truck.moved), moves=True
+            ),
+        ),
     ),
     idle=_idle,
 )

@@ -6,11 +6,13 @@ from typing import Any, ClassVar, Literal, NamedTuple
 
 from wargame.core.fields import Control, field
 from wargame.core.hexground import HexTerrain
+from wargame.core.hints import Attacks, Prepares, When
 from wargame.core.model import Changes
-from wargame.core.order import Battlefield, Order, Way
+from wargame.core.order import Order
 from wargame.core.rulebook import Book
-from wargame.core.ruling import Headline, Measure, Verdict
+from wargame.core.ruling import Headline, Measure, Verdict, refusal
 from wargame.core.section import Dial, Section
+from wargame.core.ways import Battlefield, Way, at_each_enemy
 from wargame.dice import Dice, Odds, Procedure, exact
 from wargame.rules.assault import effects, phase, shooting
 from wargame.rules.assault.differences import Left
@@ -295,6 +297,8 @@ def _idle(s: IndirectFire) -> list[str]:
     return idle if s.target.kind == "vehicle" else [*idle, "with_riders"]
 
 
+_READY = When(("status", "marker"), lambda firer, book: not refusal(phase.check_ready, book, firer))
+
 SECTION: Section[IndirectFire] = Section(
     IndirectFire,
     resolve,
@@ -306,9 +310,17 @@ SECTION: Section[IndirectFire] = Section(
             "firer",
             ways=_at_each_enemy,
             reads=shooting.reads,
-            seldom_asks=True,
+            minds=shooting.SPOTTERS,
+            hint=Attacks(
+                _READY,
+                lambda firer, field: _at_each_enemy(firer, field) if firer.indirect_fire else (),
+            ),
         ),
-        shooting.turning_to("target.at", ways=_to_face_each_enemy),
+        shooting.turning_to(
+            "target.at",
+            ways=_to_face_each_enemy,
+            hint=Prepares(("as.facing",), at_each_enemy("firer", Piece)),
+        ),
         phase.ending("spotters"),
     ),
     dials={

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from wargame.core.fields import field
 from wargame.core.hexground import Patch, Sight, View
 from wargame.core.hexmap import OnHexes
+from wargame.core.hints import Minds
 from wargame.core.model import Changes
 from wargame.core.order import Order, Plan, Reads, without_dice
 from wargame.core.rulebook import Book
@@ -155,6 +156,13 @@ def turn(book: Book, path: str, piece: Piece, facing: int) -> str:
 def reads(s: Shooting) -> Reads:
     target = "status", "damage", "dug_in", "immobilised"
     return {"spotters": ("status", "marker", "damage"), "target": target}
+
+
+def _may_spot(_ground: object, book: Book, spotter: Piece, firer: Piece) -> bool:
+    return not refusal(phase.check_spotter, book, "spotters.0", spotter, firer)
+
+
+SPOTTERS = Minds(_may_spot, {"firer": ("at",)}, ("at", "status", "marker", "damage"))
 
 
 def can_turn(s: Shooting) -> bool:

@@ -9,10 +9,11 @@ from typing import ClassVar, NamedTuple
 from wargame.core.fields import field
 from wargame.core.hexmap import PAINTED_HEXES
 from wargame.core.model import Changes
-from wargame.core.order import Battlefield, Order, Way
+from wargame.core.order import Order
 from wargame.core.rulebook import Book
 from wargame.core.ruling import Forbidden, Headline, Measure, Verdict
 from wargame.core.section import Section
+from wargame.core.ways import Battlefield, Way
 from wargame.dice import Dice, Odds, Procedure, exact, worked_out
 from wargame.rules.assault import phase, shooting
 from wargame.rules.assault.shooting import Shooting
@@ -205,7 +206,7 @@ SECTION: Section[SmokeShot] = Section(
             "firer",
             ways=_in_front_of_each_enemy,
             reads=shooting.reads,
-            seldom_asks=True,
+            minds=shooting.SPOTTERS,
         ),
         shooting.turning_to("target_hex"),
         phase.ending("spotters"),

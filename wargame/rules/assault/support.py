@@ -5,10 +5,11 @@ from typing import ClassVar, Literal
 from wargame.core import limits
 from wargame.core.fields import field
 from wargame.core.hexmap import OnHexes
-from wargame.core.order import Order, Plan, Way, without_dice
+from wargame.core.order import Order, Plan, without_dice
 from wargame.core.rulebook import Book
 from wargame.core.ruling import Forbidden, Verdict, refusal
 from wargame.core.section import Section
+from wargame.core.ways import Way
 from wargame.rules.assault import phase, shooting
 from wargame.rules.assault.phase import CLAUSES, MARKERS
 from wargame.rules.assault.units import Piece, Vertex

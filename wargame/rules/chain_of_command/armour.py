@@ -3,8 +3,8 @@
 These are core rules, which section 15 leans on and does not print.
 """
 
-from functools import partial
-from typing import NamedTuple
+from functools import lru_cache, partial
+from typing import Any, NamedTuple
 
 from wargame.core.model import Changes
 from wargame.core.rulebook import Book
@@ -74,7 +74,7 @@ def strike(book: Book, firer: Vehicle, target: Vehicle) -> Strike:
     thin = target.kind in _THIN
     tables = target.kind if thin and target.kind in book.table("coc.own-tables") else "tank"
     wrecked_at = book.number(f"coc.wrecked-at.{target.kind}") if thin else WRECKING_HITS
-    wrecking = tuple(map(Effect, book.table(f"coc.effect.net-{WRECKING_HITS}")))
+    wrecking = _effects(book.table(f"coc.effect.net-{WRECKING_HITS}"))
     effects = (*(_table(book, tables, net) for net in range(wrecked_at)), wrecking)
     pace = (0, 0) if tables == "tank" else driving.pace(book, "target", target, "open")
     needs, saves = book.number(f"coc.strike.{facing}"), book.number("coc.save")
@@ -83,11 +83,14 @@ def strike(book: Book, firer: Vehicle, target: Vehicle) -> Strike:
 
 def _table(book: Book, tables: str, net: int) -> tuple[Effect, ...]:
     if tables == "soft-skin":
-        return tuple(map(Effect, book.table("coc.soft-skin.effect")))
+        return _effects(book.table("coc.soft-skin.effect"))
     of = "coc" if tables == "tank" else "coc.half-track"
-    return tuple(
-        map(Effect, *(book.table(f"{of}.{each}.net-{net}") for each in ("effect", "shock")))
-    )
+    return _effects(book.table(f"{of}.effect.net-{net}"), book.table(f"{of}.shock.net-{net}"))
+
+
+@lru_cache(maxsize=64)
+def _effects(*columns: tuple[Any, ...]) -> tuple[Effect, ...]:
+    return tuple(map(Effect, *columns))
 
 
 def explain(book: Book, strike: Strike, target: Vehicle) -> None:

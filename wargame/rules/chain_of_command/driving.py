@@ -38,6 +38,11 @@ class Room(NamedTuple):
         return cut if self.length < wanted else ""
 
 
+def barred(vehicle: Vehicle) -> str:
+    """The value that lists what it cannot enter."""
+    return f"coc.impassable.{'wheels' if vehicle.speed == 'wheeled' else 'tracks'}"
+
+
 def room(
     s: OnTable, book: Book, vehicle: Vehicle, heading: float, others: Iterable[Vehicle]
 ) -> Room:
@@ -46,7 +51,6 @@ def room(
     met = [(s.distance_to(each.block, start, heading), f"the {each.unit}") for each in others]
     met.append((s.table.to_edge(start, heading), "the table's edge"))
     stops = [Room(max(0, along - nose), what) for along, what in met if along is not None]
-    barred = f"coc.impassable.{'wheels' if vehicle.speed == 'wheeled' else 'tracks'}"
-    if found := s.barrier(book, barred, start, heading, vehicle.length):
+    if found := s.barrier(book, barred(vehicle), start, heading, vehicle.length):
         stops.append(Room(found[1], f"the {found[0].title}"))
     return min(stops)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from wargame.core import limits
 from wargame.core.fields import field
+from wargame.core.hints import Minds
 from wargame.core.model import Changes
 from wargame.core.order import Reads
 from wargame.core.rulebook import Book
@@ -107,11 +108,24 @@ def check_free_to_choose(s: Firing, book: Book) -> None:
     """A vehicle that must engage another takes no other target, while it has a shot at that one."""
     firer = s.firer
     stuck = firer.turret_speed == "none" and firer.immobilised
-    if not (firer.must_engage and firer.foe and firer.ap) or firer.main_gun_lost or stuck:
+    if not (firer.must_engage and firer.ap) or firer.main_gun_lost or stuck:
         return
+    book.asked_bystanders = True
     for other in s.others:
-        if other.name == firer.foe and other.fighting and not s.obstacle(book, firer.at, other.at):
+        if (
+            _is_foe(s, book, other, firer)
+            and other.fighting
+            and not s.obstacle(book, firer.at, other.at)
+        ):
             raise Forbidden("coc.effect.net-0", f"It must engage {other.name}, which hit it.")
+
+
+def _is_foe(ground: object, book: Book, other: Vehicle, firer: Vehicle) -> bool:
+    return bool(firer.foe) and other.name == firer.foe
+
+
+FOE = Minds(_is_foe, {"firer": ("foe",)}, theirs=(), cue=("must_engage",))
+"""Of the other vehicles, a firing asks only about one that must be engaged."""
 
 
 def chosen(

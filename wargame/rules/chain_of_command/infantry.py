@@ -5,12 +5,14 @@ from math import dist
 from typing import ClassVar, Literal, NamedTuple
 
 from wargame.core.fields import field
+from wargame.core.hints import Attacks, When, in_sight
 from wargame.core.model import Changes
-from wargame.core.order import Battlefield, Order, Way
+from wargame.core.order import Order
 from wargame.core.rulebook import Book
 from wargame.core.ruling import Forbidden, Headline, Measure, Verdict
 from wargame.core.section import Section
 from wargame.core.terrain import Terrain
+from wargame.core.ways import Battlefield, Way
 from wargame.dice import Dice, Odds, Procedure, exact, worked_out
 from wargame.dice.rolls import Tally
 from wargame.forms.dials import bearing_dial, distance_dial
@@ -276,6 +278,11 @@ SECTION: Section[Infantry] = Section(
             "firer",
             ways=_each_weapon_at_each_team,
             reads=lambda s: firing.reads(s, "hull_mg_lost", "mounted_lost"),
+            minds=firing.FOE,
+            hint=Attacks(
+                When(("dice_spent",), lambda v, _: v.dice_spent < units.MOVEMENT_DICE),
+                near=in_sight,
+            ),
         ),
     ),
     dials={

@@ -8,11 +8,12 @@ from typing import Any, ClassVar, Self
 from wargame.core import limits
 from wargame.core.fields import field
 from wargame.core.model import Changes, Model
-from wargame.core.order import Battlefield, Order, Plan, Reads, Way, without_dice
+from wargame.core.order import Order, Plan, Reads, without_dice
 from wargame.core.rulebook import Book
 from wargame.core.ruling import Forbidden, Headline, Measure, Verdict
 from wargame.core.section import Section
 from wargame.core.terrain import OnTable, OpenGround, Terrain
+from wargame.core.ways import Battlefield, Way
 from wargame.dice import Dice, Odds, Procedure
 from wargame.forms.dials import bearing_dial, distance_dial
 from wargame.rules.chain_of_command import firing

@@ -7,11 +7,12 @@ from typing import ClassVar, Literal
 
 from wargame.core.fields import field
 from wargame.core.model import Model
-from wargame.core.order import Battlefield, Order, Plan, Way, without_dice
+from wargame.core.order import Order, Plan, without_dice
 from wargame.core.rulebook import Book
 from wargame.core.ruling import Forbidden, Measure, Verdict
 from wargame.core.section import Section
 from wargame.core.terrain import Terrain
+from wargame.core.ways import Battlefield, Way
 from wargame.dice import Dice, exact
 from wargame.forms.dials import distance_dial
 from wargame.rules.chain_of_command import firing, turrets

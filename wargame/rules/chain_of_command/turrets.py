@@ -2,25 +2,17 @@
 
 from collections.abc import Iterator
 from functools import partial
-from math import dist
+from math import dist, hypot
 from typing import ClassVar, NamedTuple, get_args
 
-from wargame.core.fields import field
+from wargame.core.fields import Heading, angle, field
+from wargame.core.hints import Attacks, Marches, Prepares, Routine, When, in_sight
 from wargame.core.model import Changes
-from wargame.core.order import (
-    Attack,
-    Battlefield,
-    Harm,
-    Order,
-    Plan,
-    Reads,
-    Way,
-    at_each_enemy,
-    without_dice,
-)
+from wargame.core.order import Attack, Harm, Order, Plan, Reads, without_dice
 from wargame.core.rulebook import Book
 from wargame.core.ruling import Forbidden, Headline, Measure, Verdict
 from wargame.core.section import Section
+from wargame.core.ways import Battlefield, Way, at_each_enemy
 from wargame.dice import Dice, Procedure, exact
 from wargame.forms.dials import bearing_dial
 from wargame.rules.chain_of_command import armour, driving, firing
@@ -37,7 +29,7 @@ from wargame.rules.chain_of_command.units import (
 )
 from wargame.table.angles import Point, at_most, bearing, moved, off_axis, turn, turn_at_most
 from wargame.table.sight import Block
-from wargame.wording import counted, inches, measured, percent, spoken
+from wargame.wording import counted, inches, measured, percent, spoken, those_that_apply
 
 
 class Turrets(Firing):
@@ -51,6 +43,7 @@ class Turrets(Firing):
     target_cover: VehicleCover = field(
         "open", "Target's cover", help="Terrain under it may give more"
     )
+    turn_to: Heading | None = angle(None, "Pivot to this heading before driving")
 
 
 def clause(speed: TurretSpeed) -> str:
@@ -295,13 +288,21 @@ def _pace(s: Turrets, book: Book) -> tuple[int, int]:
     return driving.pace(book, "firer", s.firer, s.ground)
 
 
-def _room(s: Turrets, book: Book) -> driving.Room:
-    return driving.room(s, book, s.firer, s.firer.heading, (s.target, *s.others))
+def _course(s: Turrets, book: Book) -> tuple[float, int, driving.Room]:
+    """The heading that it drives on, the dice that are left after any pivot, and its room."""
+    heading, count = s.firer.heading, s.movement_dice
+    if s.turn_to is not None and not at_most(abs(turn(heading, s.turn_to)), 0):
+        heading, spent = _pivoted(s, book, s.turn_to)
+        dice = counted(spent, "movement die", "movement dice")
+        if (count := count - spent) < 0:
+            raise Forbidden("coc.movement.pivot", f"Pivoting that far takes {dice}.")
+        book.cite("coc.movement.pivot", f"First the hull pivots, which takes {dice}.")
+    return heading, count, driving.room(s, book, s.firer, heading, (s.target, *s.others))
 
 
 def rule_on_move(s: Turrets, book: Book) -> Verdict:
-    odds, room = exact(driving.distance, s.movement_dice, *_pace(s, book)), _room(s, book)
-    dice = counted(s.movement_dice, "die", "dice")
+    pace, (_, count, room) = _pace(s, book), _course(s, book)
+    odds, dice = exact(driving.distance, count, *pace), counted(count, "die", "dice")
     text = f"With {dice} it drives {min(odds.weights)} to {inches(max(odds.weights))} ahead"
     text += (
         f", but meets {room.stop} after {inches(room.length)}."
@@ -313,15 +314,16 @@ def rule_on_move(s: Turrets, book: Book) -> Verdict:
 
 
 def move(s: Turrets, book: Book) -> Procedure[Changes]:
-    firer, count, pace = s.firer, s.movement_dice, _pace(s, book)
-    room = _room(s, book)
+    firer, pace, (heading, count, room) = s.firer, _pace(s, book), _course(s, book)
+    spent: Changes = (("firer.dice_spent", firer.dice_spent + s.movement_dice),)
+    if heading != firer.heading:
+        spent += (("firer.heading", heading),)
 
     def procedure(dice: Dice) -> Changes:
         rolled = dice.then(driving.distance, count, *pace)
         length, short = min(rolled, room.length), room.short_of(rolled)
         dice.say(f"The {firer.unit} drives {inches(length)} ahead{short}.", "coc.moving")
-        at = moved(firer.at, firer.heading, length)
-        return ("firer.at", at), ("firer.dice_spent", firer.dice_spent + count)
+        return ("firer.at", moved(firer.at, heading, length)), *spent
 
     return procedure
 
@@ -337,8 +339,9 @@ def _a_move_reads(s: Turrets) -> Reads:
     return {"firer": firer, "target": ["heading"], "others": ["heading"]}
 
 
-def pivot(s: Turrets, book: Book) -> Plan:
-    firer, towards = s.firer, bearing(s.firer.at, s.target.at)
+def _pivoted(s: Turrets, book: Book, towards: float) -> tuple[float, int]:
+    """The heading after a pivot, and the movement dice that it takes."""
+    firer = s.firer
     book.figures("firer", firer, "speed")
     if not _has_tracks(s):
         raise Forbidden("coc.movement.pivot", f"The {firer.unit} has wheels, so it cannot pivot.")
@@ -347,8 +350,12 @@ def pivot(s: Turrets, book: Book) -> Plan:
         raise Forbidden("coc.movement.pivot", "The hull already points at the target.")
     pivots = book.table("coc.movement.pivot")
     count = next((n for n, most in enumerate(pivots, 1) if at_most(off, most)), len(pivots))
+    return turned(firer.heading, towards, pivots[count - 1]), count
+
+
+def pivot(s: Turrets, book: Book) -> Plan:
+    firer, (heading, count) = s.firer, _pivoted(s, book, bearing(s.firer.at, s.target.at))
     _check_dice(book, firer, count)
-    heading = turned(firer.heading, towards, pivots[count - 1])
     dice = counted(count, "movement die", "movement dice")
     text = f"The hull pivots {abs(turn(firer.heading, heading)):.0f}°, which takes {dice}."
     changes = ("firer.heading", heading), ("firer.dice_spent", firer.dice_spent + count)
@@ -411,7 +418,37 @@ def _has_tracks(s: Turrets) -> bool:
     return s.firer.speed != "wheeled"
 
 
+def _recovery_reads(s: Turrets) -> Reads:
+    crew = *_OUT, "driver_dead", "gunner_dead"
+    return {"firer": (*firing.CAN_ACT, *crew, *Vehicle.memory()), "target": (), "others": ()}
+
+
+def _gun_is_ready(tank: Vehicle, book: Book) -> bool:
+    busy = tank.gunner_has_fired or "gunner" in tank.done or tank.dice_spent == MOVEMENT_DICE
+    return not (busy or tank.main_gun_lost)
+
+
+def _advances(vehicle: Vehicle, heading: float | None) -> list[Way]:
+    keys = ({"movement_dice": count, "turn_to": heading} for count in (MOVEMENT_DICE, 1))
+    return [Way({"firer": vehicle}, each) for each in keys]
+
+
 _AT_EACH = at_each_enemy("firer", Vehicle)
+_OUT = "driver_out", "gunner_out", "commander_out"
+_SHOOTS = Attacks(
+    When(("main_gun_lost", *Vehicle.memory()), _gun_is_ready),
+    lambda tank, field: _AT_EACH(tank, field) if tank.ap else (),
+    in_sight,
+)
+_ADVANCES = Marches(
+    When(
+        ("immobilised", *Vehicle.memory()),
+        lambda v, _: not (v.immobilised or v.fired or v.dice_spent or "driver" in v.done),
+    ),
+    _advances,
+    barred=driving.barred,
+    berth=lambda piece: hypot(piece.block.length, piece.block.width) / 2,
+)
 
 SECTION: Section[Turrets] = Section(
     Turrets,
@@ -424,6 +461,8 @@ SECTION: Section[Turrets] = Section(
             "firer",
             ways=_AT_EACH,
             reads=_a_shot_reads,
+            minds=firing.FOE,
+            hint=_SHOOTS,
             stopped_by="main_gun_lost",
             harm=Harm(suffer, _harm_reads, tallies=("wounds", "hits_aboard")),
         ),
@@ -435,6 +474,8 @@ SECTION: Section[Turrets] = Section(
             offered=_has_turret,
             ways=_AT_EACH,
             reads=lambda s: {**firing.reads(s), "target": ()},
+            minds=firing.FOE,
+            hint=Prepares(("coc.slow", "coc.average", "coc.fast")),
         ),
         Order(
             "move",
@@ -445,6 +486,7 @@ SECTION: Section[Turrets] = Section(
             ways=_speeds,
             needless=("target",),
             reads=_a_move_reads,
+            hint=_ADVANCES,
         ),
         Order(
             "pivot",
@@ -454,6 +496,8 @@ SECTION: Section[Turrets] = Section(
             offered=_has_tracks,
             ways=_AT_EACH,
             reads=_a_move_reads,
+            minds=firing.FOE,
+            hint=Prepares(("coc.spg", "coc.moving")),
         ),
         Order(
             "back-off",
@@ -483,9 +527,14 @@ SECTION: Section[Turrets] = Section(
             offered=lambda s: s.firer.driver_out or s.firer.gunner_out or s.firer.commander_out,
             ways=lambda vehicle, _: [Way({"firer": vehicle})],
             needless=("target",),
+            reads=_recovery_reads,
+            minds=firing.FOE,
+            hint=Routine(When(_OUT, lambda vehicle, _: any(map(vehicle.get, _OUT)))),
         ),
     ),
     dials={"bearing": bearing_dial("firer", "target")},
-    idle=lambda s: () if _has_turret(s) else ("firer.turret",),
+    idle=lambda s: those_that_apply(
+        {"firer.turret": not _has_turret(s), "turn_to": s.turn_to is None}
+    ),
     bystanders={"others": "everyone"},
 )

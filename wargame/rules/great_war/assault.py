@@ -5,12 +5,14 @@ from math import dist
 from typing import ClassVar, Literal, NamedTuple
 
 from wargame.core.fields import field
+from wargame.core.hints import Attacks, When
 from wargame.core.model import Changes, Model
-from wargame.core.order import Battlefield, Order, Way
+from wargame.core.order import Order
 from wargame.core.rulebook import Book
 from wargame.core.ruling import Forbidden, Headline, Measure, Verdict
 from wargame.core.section import Section
 from wargame.core.terrain import OnTable
+from wargame.core.ways import Battlefield, Way
 from wargame.dice import Dice, Odds, Procedure, explore
 from wargame.rules.great_war import damage, volley
 from wargame.rules.great_war.damage import UNHARMED, WRECKED, Condition, Hull
@@ -37,6 +39,10 @@ class Assault(OnTable):
         return (path == "tank") == bool(unit.get("is_tank"))
 
 
+def _in_reach(ground: object, book: Book, one: Platoon, other: Platoon) -> bool:
+    return at_most(dist(one.at, other.at), book.length("gw.assault.reach"))
+
+
 def _check(s: Assault, book: Book) -> None:
     damage.check_tank(s.tank)
     if s.infantry.is_tank:
@@ -47,8 +53,8 @@ def _check(s: Assault, book: Book) -> None:
         damage.check_mobile(s.tank)
     if (attacker := s.get(s.attacker)).assaulted:
         raise Forbidden("gw.profiles", f"The {attacker.unit} has already charged this turn.")
-    reach, apart = book.length("gw.assault.reach"), dist(s.tank.at, s.infantry.at)
-    if not at_most(apart, reach):
+    if not _in_reach(s, book, s.tank, s.infantry):
+        reach, apart = book.length("gw.assault.reach"), dist(s.tank.at, s.infantry.at)
         text = f'They are {inches(apart, reach)} apart, and an assault is fought within {reach:g}".'
         raise Forbidden("gw.assault.reach", text)
 
@@ -303,7 +309,16 @@ SECTION: Section[Assault] = Section(
     Assault,
     resolve,
     orders=(
-        Order("assault", "Fight it out", fight_it_out, lambda s: s.attacker, ways=_each_charge),
+        Order(
+            "assault",
+            "Fight it out",
+            fight_it_out,
+            lambda s: s.attacker,
+            ways=_each_charge,
+            hint=Attacks(
+                When(("assaulted",), lambda platoon, _: not platoon.assaulted), near=_in_reach
+            ),
+        ),
     ),
     idle=lambda s: () if s.tank.landship else ("tank.markers",),
 )

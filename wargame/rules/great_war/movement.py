@@ -1,17 +1,19 @@
 """gw-movement: the ground on a platoon's path, whether a tank should push, and digging in."""
 
 from collections.abc import Iterable, Iterator
-from math import dist, floor, inf
+from math import dist, floor, hypot, inf
 from typing import Any, ClassVar, Literal
 
 from wargame.core import limits
 from wargame.core.fields import Heading, angle, field
+from wargame.core.hints import Marches, Routine, When
 from wargame.core.model import Changes
-from wargame.core.order import Battlefield, Order, Plan, Test, Way
+from wargame.core.order import Order, Plan, Test
 from wargame.core.rulebook import Book
 from wargame.core.ruling import Forbidden, Headline, Measure, Verdict
 from wargame.core.section import Section
 from wargame.core.terrain import OnTable, OpenGround
+from wargame.core.ways import Battlefield, Way
 from wargame.dice import Dice, Procedure, exact
 from wargame.rules.great_war import damage
 from wargame.rules.great_war.crossing import LONGEST, BadGround, Course, Push, advance, turns_needed
@@ -108,11 +110,15 @@ def _barrier(
         for tank in tanks
         if (along := s.distance_to(tank.block, mover.at, mover.heading)) is not None
     ]
-    if mover.team in ("tank", "gun"):
-        rule = f"gw.impassable.{mover.team}"
-        if found := s.barrier(book, rule, mover.at, mover.heading, mover.length):
-            stops.append((round(found[1], 4), found[0].title, rule))
+    rule = _barred(mover)
+    if rule and (found := s.barrier(book, rule, mover.at, mover.heading, mover.length)):
+        stops.append((round(found[1], 4), found[0].title, rule))
     return min(stops, default=None)
+
+
+def _barred(mover: Platoon) -> str:
+    """The value that lists what it cannot enter, if there is anything."""
+    return f"gw.impassable.{mover.team}" if mover.team in ("tank", "gun") else ""
 
 
 def _stop(s: Movement, book: Book) -> float:
@@ -320,6 +326,28 @@ def _if_harmed(tank: Platoon, field: Battlefield) -> Iterator[Way]:
         yield Way({"tank": tank})
 
 
+def _advances(platoon: Platoon, heading: float | None) -> list[Way]:
+    """A whole move, or a short one to come within reach of a charge."""
+    keys = {"from_here": True, "turns": 1, "push": False, "turn_to": heading}
+    lengths = (max(1, platoon.movement), 1) if platoon.movement else ()
+    return [Way({"tank": platoon}, keys | {"distance": each}) for each in lengths]
+
+
+_HARM = "status", "markers", "bogged"
+_ADVANCES = Marches(
+    When(
+        (*_HARM, "moved", "fired"),
+        lambda p, _: not (p.moved or p.fired) and damage.condition_of(p) == UNHARMED,
+    ),
+    _advances,
+    _barred,
+    berth=lambda platoon: hypot(platoon.length, platoon.width) / 2,
+)
+_MENDS = Routine(
+    When((*_HARM, "repaired"), lambda p, _: damage.condition_of(p) != UNHARMED and not p.repaired),
+    lambda platoon, _: [Way({"tank": platoon})] if platoon.is_tank else [],
+)
+
 SECTION: Section[Movement] = Section(
     Movement,
     resolve,
@@ -332,6 +360,7 @@ SECTION: Section[Movement] = Section(
             ways=_moves,
             bystanders={"others": "everyone"},
             reads=lambda _: {"others": ["heading"]},
+            hint=_ADVANCES,
         ),
         Order(
             "dig-in",
@@ -349,6 +378,7 @@ SECTION: Section[Movement] = Section(
             resolver=lambda s, book: damage.rule_on_repair(book, s.tank),
             offered=lambda s: s.tank.is_tank,
             ways=_if_harmed,
+            hint=_MENDS,
         ),
     ),
     idle=lambda s: () if s.tank.is_tank else ("ground", "push"),

@@ -1,22 +1,32 @@
 """gw-shooting: one volley, with each gun on its own target."""
 
 from collections.abc import Iterator
+from math import dist
 from typing import Any, ClassVar
 
 from wargame.core import limits
 from wargame.core.fields import field
+from wargame.core.hints import Attacks, When
 from wargame.core.model import Model
-from wargame.core.order import Battlefield, Order, Way
+from wargame.core.order import Order
 from wargame.core.rulebook import Book
-from wargame.core.ruling import Headline, Measure, Verdict
+from wargame.core.ruling import Headline, Measure, Verdict, refusal
 from wargame.core.section import Section
+from wargame.core.ways import Battlefield, Way
 from wargame.dice import exact
 from wargame.errors import InputError, unknown
 from wargame.rules.great_war import damage, gunnery, volley
 from wargame.rules.great_war.damage import WRECKED, Condition
-from wargame.rules.great_war.firefight import DIALS, MOST_PLATOONS, Firefight, names
+from wargame.rules.great_war.firefight import (
+    DIALS,
+    MOST_PLATOONS,
+    Firefight,
+    check_can_fight,
+    names,
+)
 from wargame.rules.great_war.gunnery import Salvo
 from wargame.rules.great_war.units import Platoon
+from wargame.table.angles import at_most
 from wargame.wording import counted, percent
 
 
@@ -114,6 +124,14 @@ def _at_each_enemy(platoon: Platoon, field: Battlefield) -> Iterator[Way]:
             yield Way(cast, {"fire": "bombardment"}, enemy, "Bombard")
 
 
+def _has_a_gun_left(platoon: Platoon, book: Book) -> bool:
+    return len(platoon.fired) < len(platoon.guns) and not refusal(check_can_fight, book, platoon)
+
+
+def _in_range(ground: object, book: Book, platoon: Platoon, target: Platoon) -> bool:
+    return at_most(dist(platoon.at, target.at), max(each.range for each in platoon.weapons))
+
+
 def _idle(s: Shooting) -> list[str]:
     applies = {
         "target.markers": s.target.landship,
@@ -128,7 +146,17 @@ def _idle(s: Shooting) -> list[str]:
 SECTION: Section[Shooting] = Section(
     Shooting,
     resolve,
-    orders=(Order("fire", "Fire", volley.fire, "guns", ways=_at_each_enemy, reads=volley.reads),),
+    orders=(
+        Order(
+            "fire",
+            "Fire",
+            volley.fire,
+            "guns",
+            ways=_at_each_enemy,
+            reads=volley.reads,
+            hint=Attacks(When(("status", "markers", "fired"), _has_a_gun_left), near=_in_range),
+        ),
+    ),
     dials=DIALS,
     idle=_idle,
 )

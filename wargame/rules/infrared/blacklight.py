@@ -72,7 +72,7 @@ SECTION: Section[Blacklight] = Section(
     Blacklight,
     resolve,
     orders=(
-        crew.engage(Blacklight, crew.first_hit),
+        crew.engage(Blacklight, crew.first_hit, _AT_EACH),
         crew.swing(Blacklight, "Turn turret"),
         crew.order("sight", "Sight", sighting.sight, "firer", ways=_AT_EACH),
         crew.order("fire", "Fire", firing.fire, "firer", ways=_AT_EACH),

@@ -4,19 +4,31 @@ from collections.abc import Callable, Iterator
 from itertools import groupby
 from typing import Any
 
+from wargame.core.hints import Attacks, When, in_sight
 from wargame.core.model import Changes
-from wargame.core.order import Battlefield, Order, Plan, Side, Way, Ways, outcome, unlisted
+from wargame.core.order import Order, Plan, Side, outcome
 from wargame.core.rulebook import Book
-from wargame.core.ruling import Headline, Measure, Verdict
+from wargame.core.ruling import Headline, Measure, Verdict, refusal
 from wargame.core.section import Dial
+from wargame.core.ways import Battlefield, Way, Ways, unlisted
 from wargame.dice import Dice, Procedure
 from wargame.forms.dials import bearing_dial, distance_dial
 from wargame.rules.infrared import checks, drill, driving, firing, issue, light, sighting
-from wargame.rules.infrared.night import LAMPS, OUT_OF_THE_LIGHT, Crewed, Night, check_action_left
+from wargame.rules.infrared.night import (
+    LAMPS,
+    LIGHTS_THE_TARGET,
+    OUT_OF_THE_LIGHT,
+    Crewed,
+    Night,
+    check_action_left,
+)
 from wargame.rules.infrared.units import PORTABLE, Piece
-from wargame.wording import counted, percent
+from wargame.wording import counted, percent, those_that_apply
 
 BYSTANDERS: dict[str, Side] = {"friends": "friends", "enemies": "enemies"}
+_AT_A_TARGET = "engage", "sight", "look", "direct", "fire", "fire-lmg"
+"""These take no light off the target, so other lamps matter only if their own does not light it."""
+_ACTION_LEFT = When(("actions",), lambda unit, book: not refusal(check_action_left, book, unit))
 
 
 def order(
@@ -29,8 +41,11 @@ def order(
     **more: Any,
 ) -> Order[Any]:
     """An order on the night table. Each takes a lawful rig, and an action if it spends one."""
+    minded = id in _AT_A_TARGET
 
     def checked(s: Night, book: Book) -> Plan:
+        if minded and not light.lit_by(s, Book(s), map(s.piece, s.roles), s.target.at):
+            book.asked_bystanders = True
         issue.check_rigs(s, book, needed=needs_rig)
         return _affordable(s, book, work_out(s, book))
 
@@ -47,7 +62,10 @@ def order(
         return procedure
 
     more.setdefault("resolver", lambda s, book: _one_action(checked(s, book), book))
-    return Order(id, label, plan, by, reads=lambda _: dict.fromkeys(BYSTANDERS, LAMPS), **more)
+    reads: dict[str, tuple[str, ...]] = dict.fromkeys(BYSTANDERS, LAMPS)
+    if minded:
+        reads, more["minds"] = reads | {"target": ("status",)}, LIGHTS_THE_TARGET
+    return Order(id, label, plan, by, reads=lambda _: reads, **more)
 
 
 def _affordable(s: Night, book: Book, action: Plan) -> Plan:
@@ -78,12 +96,25 @@ def _needless(night: type[Night], *roles: str) -> tuple[str, ...]:
     return roles if night.shooter == night.bearer else (*roles, night.shooter)
 
 
-def engage(night: type[Night], rule_on_the_drill: Callable[[Any, Book], Verdict]) -> Order[Any]:
+def engage(
+    night: type[Night], rule_on_the_drill: Callable[[Any, Book], Verdict], ways: Ways
+) -> Order[Any]:
+    """A battle lists the drill's actions one by one. The `ways` are for standing orders."""
+
     def resolver(s: Night, book: Book) -> Verdict:
-        issue.check_rigs(s, book)
+        issue.check_rigs(s, book, needed=False)
         return rule_on_the_drill(s, book)
 
-    return order("engage", "Next in the drill", drill.next_action, night.shooter, resolver=resolver)
+    hint = Attacks(_ACTION_LEFT, ways, in_sight, drill=True)
+    return order(
+        "engage",
+        "Next in the drill",
+        drill.next_action,
+        night.shooter,
+        needs_rig=False,
+        resolver=resolver,
+        hint=hint,
+    )
 
 
 def swing(night: type[Night], label: str) -> Order[Any]:
@@ -96,8 +127,9 @@ def drivers_orders(
 ) -> tuple[Order[Any], ...]:
     by = night.bearer
     own: dict[str, Any] = {"ways": alone(night), "needless": _needless(night, "target")}
+    hint = driving.marching(by, lambda unit: unit.system is night.system, _ACTION_LEFT)
     return (
-        order("drive", label, drive, by, **own),
+        order("drive", label, drive, by, hint=hint, **own),
         order("guide", "Guide driver", driving.guide, by, offered=_driver_is_blind, **own),
         order(
             "driver-sights",
@@ -135,6 +167,9 @@ def common_orders(night: type[Night], *, by_eye: bool = False) -> tuple[Order[An
             needless=_needless(night, night.bearer),
             bystanders=flipped,
             ways=_without_a_driver if by_eye else unlisted,
+            hint=driving.marching("target", _has_no_driver, _ACTION_LEFT, unaided=True)
+            if by_eye
+            else None,
         ),
         order(
             "shoot-back",
@@ -157,8 +192,12 @@ def common_orders(night: type[Night], *, by_eye: bool = False) -> tuple[Order[An
 
 def _without_a_driver(unit: Piece, field: Battlefield) -> Iterator[Way]:
     """A unit that has no vehicle's rig moves as any target does."""
-    if unit.system in (None, PORTABLE):
+    if _has_no_driver(unit):
         yield Way({"target": unit}, {"unaided": True}, label="Move")
+
+
+def _has_no_driver(unit: Piece) -> bool:
+    return unit.system in (None, PORTABLE)
 
 
 def _driver_is_blind(s: Night) -> bool:
@@ -238,7 +277,8 @@ def _one_action(action: Plan, book: Book) -> Verdict:
 
 def idle(s: Night) -> list[str]:
     """The controls that nobody on this table has the equipment for."""
-    return [] if s.target.system else ["enemy_to_hit", "gut"]
+    unarmed = not s.target.system
+    return those_that_apply({"enemy_to_hit": unarmed, "gut": unarmed, "turn_to": s.turn_to is None})
 
 
 def dials(night: type[Night]) -> dict[str, Dial[Any]]:

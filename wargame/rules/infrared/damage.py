@@ -5,11 +5,12 @@ from typing import Any, ClassVar, Literal, NamedTuple, Self
 
 from wargame.core.fields import field
 from wargame.core.model import Changes
-from wargame.core.order import Battlefield, Order, Way
+from wargame.core.order import Order
 from wargame.core.rulebook import Book
 from wargame.core.ruling import Forbidden, Headline, Measure, Verdict
 from wargame.core.section import Section
 from wargame.core.situation import Situation
+from wargame.core.ways import Battlefield, Way
 from wargame.dice import Dice, Odds, Procedure, chained, exact
 from wargame.rules.infrared import checks, mending
 from wargame.rules.infrared.checks import User, from_rulebook

@@ -90,10 +90,11 @@ def next_action(s: Night, book: Book) -> Plan:
 
 
 def _lamp_to_swing(s: Night, book: Book) -> str:
-    """The piece whose lamp would reach the target. A man faces where the player has put him."""
+    """The piece whose lamp would reach the target."""
     for role in s.roles:
         piece = s.piece(role)
-        if piece.system is not PORTABLE and (beam := light.spotlight(book, piece)):
+        turns = piece.system is not PORTABLE or s.man_may_turn
+        if turns and (beam := light.spotlight(book, piece)):
             swung = beam._replace(heading=bearing(piece.at, s.target.at))
             if swung.lights(s, book, s.target.at):
                 return role

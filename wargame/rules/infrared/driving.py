@@ -1,33 +1,57 @@
 """Moving in the dark: the driver's own IR, guiding him without it, and the target's move."""
 
+from collections.abc import Callable
 from math import dist
+from typing import Any
 
+from wargame.core.hints import Marches, When
 from wargame.core.order import DONE, Plan
 from wargame.core.rulebook import Book
 from wargame.core.ruling import Forbidden
+from wargame.core.ways import Way
 from wargame.rules.infrared import light
 from wargame.rules.infrared.night import Crewed, Night, acting, of
-from wargame.rules.infrared.units import M54
+from wargame.rules.infrared.units import M54, Piece
 from wargame.table.angles import Point, at_most, moved
 from wargame.wording import inches
 
 _ROOM = 0.5
 
 
+def _turned(s: Night, role: str) -> dict[str, Any]:
+    return {} if s.turn_to is None else of(role, heading=s.turn_to)
+
+
 def _destination(s: Night, book: Book, role: str, rule: str) -> tuple[Point, str]:
     """Where a move straight ahead ends, and how far that is in words."""
-    piece, length, short = s.piece(role), s.move, ""
-    barred = f"ir.impassable.{'target' if role == 'target' else 'driven'}"
-    stop = s.barrier(book, barred, piece.at, piece.heading) if piece.is_vehicle else None
+    piece, length, short = s.after(_turned(s, role)).piece(role), s.move, ""
+    stop = s.barrier(book, _barred(role), piece.at, piece.heading) if piece.is_vehicle else None
     if stop and at_most(stop[1], length):
         length, short = round(stop[1], 4) - _ROOM, f", stopping at the {stop[0].title}"
         if at_most(length, 0) or not book.value("ir.stops-short"):
             raise Forbidden(rule, f"The {stop[0].title} is in the way.")
     if not s.table.holds(end := moved(piece.at, piece.heading, length)):
         raise Forbidden(rule, "That move would leave the table.")
-    if any(dist(each.at, end) < _ROOM for each in (*s.ours, *s.theirs) if each is not piece):
+    others = (each for each in (*s.ours, *s.theirs) if each is not s.piece(role))
+    if any(dist(each.at, end) < _ROOM for each in others):
         raise Forbidden(rule, "That move would end on top of another unit.")
     return end, f"{inches(length)} straight ahead{short}"
+
+
+def marching(role: str, movers: Callable[[Piece], bool], when: When, **keys: Any) -> Marches:
+    """The hint for the order by which these movers move, in this role."""
+
+    def ways(unit: Piece, heading: float | None) -> list[Way]:
+        lengths: list[dict[str, float]] = [{}, {"move": 2}] if movers(unit) else []
+        return [Way({role: unit}, {**keys, **each, "turn_to": heading}) for each in lengths]
+
+    return Marches(
+        when, ways, lambda unit: _barred(role) if unit.is_vehicle else "", lambda _: _ROOM
+    )
+
+
+def _barred(role: str) -> str:
+    return f"ir.impassable.{'target' if role == 'target' else 'driven'}"
 
 
 def guide(s: Crewed, book: Book) -> Plan:
@@ -44,7 +68,8 @@ def guide(s: Crewed, book: Book) -> Plan:
 
 def drive(s: Crewed, book: Book) -> Plan:
     """A move straight ahead, as if by day."""
-    piece, changes = s.piece(s.bearer), acting(s, s.bearer)
+    turned = _turned(s, s.bearer)
+    piece, changes = s.after(turned).piece(s.bearer), acting(s, s.bearer) | turned
     end, how_far = _destination(s, book, s.bearer, "ir.driver")
     if light.driver_sees(piece):
         if not piece.buttoned_up:
@@ -63,5 +88,5 @@ def drive(s: Crewed, book: Book) -> Plan:
 
 def target_moves(s: Night, book: Book) -> Plan:
     changes, (end, how_far) = acting(s, "target"), _destination(s, book, "target", "ir.resight")
-    changes |= of("target", at=end)
+    changes |= of("target", at=end) | _turned(s, "target")
     return Plan("move", "ir.resight", f"The target moves {how_far}.", {DONE: changes})

@@ -1,5 +1,6 @@
 """ir-infantry: who may have a rig, and a shot with one."""
 
+from collections.abc import Iterator
 from typing import ClassVar, Literal
 
 from wargame.core.fields import field
@@ -7,6 +8,7 @@ from wargame.core.order import Plan
 from wargame.core.rulebook import Book
 from wargame.core.ruling import Forbidden, Headline, Verdict
 from wargame.core.section import Section
+from wargame.core.ways import Battlefield, Way
 from wargame.rules.infrared import checks, crew, drill, firing, issue, sighting
 from wargame.rules.infrared.checks import TO_HIT, User, from_rulebook
 from wargame.rules.infrared.night import Common, Night
@@ -30,6 +32,7 @@ class Infantry(Night):
     user: User = field("issued", "User")
     skill: int = from_rulebook(14, "Skill", 0, 40)
     unaided: bool = field(False, "With no rig, he may still look, fire and move")
+    turning: bool = field(False, "He turns to light the target, if need be")
     operator: Piece = field(_OPERATOR, "Operator")
     target: Piece = field(Piece(at=(20, 22), heading=90), "Target")
 
@@ -41,6 +44,10 @@ class Infantry(Night):
     def by_eye(self) -> bool:
         return self.unaided
 
+    @property
+    def man_may_turn(self) -> bool:
+        return self.turning
+
 
 def work_out(s: Infantry, book: Book) -> Plan:
     if not sighting.is_baffled(s):
@@ -49,8 +56,10 @@ def work_out(s: Infantry, book: Book) -> Plan:
 
 
 def shot(s: Infantry, book: Book) -> Verdict:
-    issue.cite_issue(s, book)
-    available = crew.aside(issue.infantry_availability(s, book), book)
+    available = {}
+    if s.operator.system:
+        issue.cite_issue(s, book)
+        available = crew.aside(issue.infantry_availability(s, book), book)
     if s.contact("operator") == "by-ir":
         sighting.cite_light(s, book)
         book.cite("ir.sighting", "He has sighted the target, and sees it as if by day.")
@@ -63,8 +72,13 @@ def shot(s: Infantry, book: Book) -> Verdict:
     return Verdict(text, measures | available, Headline("to hit", chance), needs)
 
 
+def _at_each_enemy(man: Piece, field: Battlefield) -> Iterator[Way]:
+    for way in crew.at_each_enemy(Infantry, by_eye=True)(man, field):
+        yield way._replace(fields={**way.fields, "turning": True})
+
+
 def _idle(s: Infantry) -> list[str]:
-    hidden = crew.idle(s)
+    hidden = [*crew.idle(s), *([] if s.turning else ["turning"])]
     if not s.user.startswith("captured"):
         hidden += ["skill", "operator.understood"]
     return hidden
@@ -78,7 +92,7 @@ SECTION: Section[Infantry] = Section(
     Infantry,
     resolve,
     orders=(
-        crew.engage(Infantry, shot),
+        crew.engage(Infantry, shot, _at_each_enemy),
         crew.order("availability", "Roll availability", issue.infantry_availability, "operator"),
         crew.order(
             "work-out",

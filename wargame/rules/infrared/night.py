@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, ClassVar, Literal
 
-from wargame.core.fields import field
+from wargame.core.fields import Heading, angle, field
+from wargame.core.hints import Minds
 from wargame.core.rulebook import Book
 from wargame.core.ruleset import Lapse, Upkeep
 from wargame.core.ruling import Forbidden, Reason
@@ -45,6 +46,7 @@ class Night(OnTable):
     shots: Literal["single", "burst"] = field("single", "Rate of fire")
     date: Date = field("mid-1945", "Date")
     move: float = field(6.0, "Length of a move", 0.5, 30, unit='"')
+    turn_to: Heading | None = angle(None, "Turn to this heading before moving")
     enemy_to_hit: int = from_rulebook(10, "Enemy's to hit", -5, 30)
     gut: int = from_rulebook(12, "Gut", 0, 40)
 
@@ -77,6 +79,11 @@ class Night(OnTable):
     @property
     def by_eye(self) -> bool:
         """Whether a bearer with no rig may still do what needs none."""
+        return False
+
+    @property
+    def man_may_turn(self) -> bool:
+        """Whether the drill turns a man, who otherwise faces where the player has put him."""
         return False
 
     def target_lit_by(self, book: Book) -> Piece | None:
@@ -134,15 +141,26 @@ def check_action_left(book: Book, piece: Piece) -> None:
         raise Forbidden("ir.actions-a-turn", text)
 
 
+def _watched(piece: Piece) -> str:
+    return piece.watching if piece.contact in ("by-ir", "by-driver") else ""
+
+
 def _contacts_lost(units: Sequence[Piece], table: OpenGround, book: Book) -> Iterator[Lapse]:
     """In a battle, anyone's order may take the light off anyone's target."""
     named = {each.name: each for each in units}
     for piece in units:
-        if piece.contact in ("by-ir", "by-driver") and (target := named.get(piece.watching)):
+        if target := named.get(_watched(piece)):
             lamps = (each for each in units if each is not target)
             if not light.keeps_sight(table, book, piece, target, lamps):
                 text = f"{piece.title} loses {target.title} in the dark, and must sight it again."
                 yield Lapse(piece, _LOST, OUT_OF_THE_LIGHT._replace(text=text))
 
 
-UPKEEP = Upkeep(_contacts_lost, ("name", "at", "contact", "watching", *LAMPS))
+LIGHTS_THE_TARGET = Minds(
+    lambda table, book, other, target: light.lit_by(table, book, [other], target.at),
+    {"target": ("at",)},
+    ("at", *LAMPS),
+)
+UPKEEP = Upkeep(
+    _contacts_lost, ("name", "at", "contact", "watching", *LAMPS), _watched, LIGHTS_THE_TARGET
+)

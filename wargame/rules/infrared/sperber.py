@@ -62,7 +62,7 @@ SECTION: Section[Sperber] = Section(
     Sperber,
     resolve,
     orders=(
-        crew.engage(Sperber, crew.first_hit),
+        crew.engage(Sperber, crew.first_hit, _AT_EACH),
         crew.swing(Sperber, "Swing"),
         crew.order("sight", "Sight", sighting.sight, "firer", ways=_AT_EACH),
         crew.order("direct", "Direct", firing.direct, "firer", ways=_AT_EACH),

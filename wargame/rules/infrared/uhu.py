@@ -1,7 +1,9 @@
 """ir-uhu: a searchlight that lights targets for other vehicles, and dislikes being driven."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import product
 from typing import ClassVar, Literal
 
 from wargame.core.fields import field
@@ -9,6 +11,7 @@ from wargame.core.order import DONE, Plan, Test
 from wargame.core.rulebook import Book
 from wargame.core.ruling import Verdict
 from wargame.core.section import Section
+from wargame.core.ways import Battlefield, Way
 from wargame.rules.infrared import crew, driving, firing, mending, sighting
 from wargame.rules.infrared.mending import Mishap
 from wargame.rules.infrared.night import Common, Crewed, Driver, of
@@ -48,6 +51,12 @@ def drive(s: Uhu, book: Book) -> Plan:
     return replace(move, results=results, test=test)
 
 
+def _by_each_uhu(firer: Piece, field: Battlefield) -> Iterator[Way]:
+    uhus = [each for each in field.friends if each.system is UHU]
+    for uhu, enemy in product(uhus if firer.system not in (None, UHU) else (), field.enemies):
+        yield Way({"uhu": uhu, "firer": firer, "target": enemy}, target=enemy)
+
+
 def resolve(s: Uhu, book: Book) -> Verdict:
     return SECTION.order(s.action).verdict(s, book)
 
@@ -56,7 +65,7 @@ SECTION: Section[Uhu] = Section(
     Uhu,
     resolve,
     orders=(
-        crew.engage(Uhu, crew.first_hit),
+        crew.engage(Uhu, crew.first_hit, _by_each_uhu),
         crew.swing(Uhu, "Swing Uhu"),
         crew.order("sight", "Sight", sighting.sight, "firer"),
         crew.order("direct", "Direct", firing.direct, "firer"),

@@ -11,7 +11,8 @@ from markupsafe import Markup
 
 from wargame.core import catalogue
 from wargame.files import scenarios
-from wargame.play.battle import Forecast, Play, Scenario, editing, tabletop
+from wargame.play.battle import Play, Scenario, editing, tabletop
+from wargame.play.forecasts.forecast import Forecast
 from wargame.render import playthrough
 from wargame.render.environment import stylesheet
 from wargame.views.display import page_part
@@ -31,7 +32,6 @@ _VICTORY = ("victory.text", "victory.judged", "victory.otherwise", "victory.last
 
 class Builder(Page):
     scenario: Scenario
-    forecast: Forecast
 
     def __init__(self, start: str | Scenario) -> None:
         """Opens on a scenario, a shipped one by name, or an empty table by its game's id."""
@@ -152,6 +152,8 @@ class Builder(Page):
         if self.table.carrying:
             self.banner.value = playthrough.banner("Is it fair?", "Let go to see the new odds.")
             return
+        if not (hasattr(self, "forecast") and self.forecast.scenario is s):
+            self.forecast = Forecast(play, self.progress, rough=True)
         self._carried = False
         kinds = tuple((editing.kind_name(v), like) for like, v in editing.recruits(s.game).items())
         if kinds != self.kind.options:
@@ -165,20 +167,27 @@ class Builder(Page):
             loser = next((unit.name for unit in s.units if unit.enemy == (key == "win")), "")
             each.show(start.position, s.victory.get(key), unit=loser, verb="is not")
         update(self.undo, disabled=not self._before)
-        self.forecast = Forecast(play, self.progress)
-        self.banner.value = playthrough.banner("Is it fair?", self._verdict())
+        self.show_odds()
         self.drawers.refresh()
 
+    def show_odds(self) -> None:
+        if not self.table.carrying:
+            assumes = "" if self._wanted() or self.scenario.steps else self.forecast.assumes
+            self.banner.value = playthrough.banner("Is it fair?", self._verdict(), assumes)
+
     def _verdict(self) -> str:
+        return self._wanted() or self.forecast.verdict
+
+    def _wanted(self) -> str:
         s = self.scenario
         wants = {
             "Add some units.": s.units,
-            "Add a step.": s.steps,
+            "Add a unit to the other side, or a step.": s.steps or len({*s.enemy.values()}) == 2,
             "Say what counts as winning.": s.victory.win
             or s.victory.lose
             or s.victory.last_standing,
         }
-        return next((text for text, there in wants.items() if not there), self.forecast.verdict)
+        return next((text for text, there in wants.items() if not there), "")
 
     def _row(self, path: str) -> Row:
         holder, _, name = path.rpartition(".")
@@ -210,6 +219,7 @@ class _Trial:
     def refresh(self) -> None:
         if self.player.play.scenario is not self._builder.scenario:
             self.player.load(self._builder.scenario)
+            self.player.refine()
 
 
 def _named(name: str) -> Scenario:

@@ -63,8 +63,9 @@ class Basis:
         self._shown: object = None
 
     def refresh(self) -> None:
-        if (forecast := self._player.forecast) is not self._shown:
-            self._shown, self.widget.value = forecast, playthrough.in_full(forecast)
+        forecast = self._player.forecast
+        if (now := (forecast, forecast.work_done)) != self._shown:
+            self._shown, self.widget.value = now, playthrough.in_full(forecast)
 
 
 def _share(player: "Player") -> Drawer:

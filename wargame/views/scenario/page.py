@@ -1,30 +1,43 @@
 """What the player and the builder share: the banner, its errors, and the progress of slow odds."""
 
+import asyncio
 from collections.abc import Callable
+from contextlib import suppress
 from time import monotonic
 
 import ipywidgets as w
 
 from wargame.play.battle import Scenario
+from wargame.play.forecasts.forecast import Forecast
 from wargame.render import html
 from wargame.views import learning, sharing
 from wargame.views.display import Shown, attempt
-from wargame.views.widgets import box, markup, plain, reveal, toggle_class, update
+from wargame.views.widgets import box, button, markup, plain, reveal, row, toggle_class, update
 
 _PATIENCE = 0.5
+_QUIET = 0.1
+"""Seconds to wait for another gesture, before work that it would waste."""
+_BREATH = 0.001
+"""Seconds in which the kernel can take a gesture, between two pieces of that work."""
 
 
 class Page(Shown):
+    forecast: Forecast
+
     def __init__(self) -> None:
         self.banner, self.notice = markup(), markup()
         self.bar = w.FloatProgress(description="Working out the odds", max=1, **plain())
-        self._head = box([self.banner, box([self.bar], "wg-row")])
+        self.stop = button("Stop", self._stop)
+        self._working = row(self.bar, self.stop)
+        self._head = box([self.banner, self._working])
         self._began = monotonic()
-        reveal(self.bar, False)
+        self._refining: asyncio.Task[None] | None = None
+        self._refined: tuple[object, ...] = ()
+        reveal(self._working, False)
 
     def progress(self, share: float) -> None:
         if monotonic() - self._began > _PATIENCE:
-            reveal(self.bar, True)
+            reveal(self._working, True)
             update(self.bar, value=round(share, 2))
 
     def guarded(self, action: Callable[[], object]) -> bool:
@@ -32,8 +45,54 @@ class Page(Shown):
         self._began = monotonic()
         toggle_class(self._head, "wg-trouble", False)
         worked = attempt(action, self._complain)
-        reveal(self.bar, False)
+        reveal(self._working, False)
+        if worked:
+            self.refine()
+        else:
+            self._cancel()
         return worked
+
+    def refine(self) -> None:
+        """Improve any estimate between the reader's gestures. With no kernel it stays rough."""
+        with suppress(RuntimeError):
+            loop = asyncio.get_running_loop()
+            if self._asked() != self._refined:
+                self._cancel()
+                self._refined, self._refining = self._asked(), loop.create_task(self._refine())
+
+    def _asked(self) -> tuple[object, ...]:
+        return self.forecast, id(self.forecast.play.now), self.forecast.estimates
+
+    async def _refine(self) -> None:
+        await asyncio.sleep(_QUIET)
+        forecast, going = self.forecast, True
+        shares = forecast.refine()
+
+        def work() -> None:
+            nonlocal going
+            before, share = forecast.work_done, next(shares, None)
+            if going := share is not None:
+                self.progress(share or 0)
+            if forecast.work_done != before:
+                self.show_odds()
+
+        while attempt(work, self._complain) and going:
+            await asyncio.sleep(_BREATH)
+        reveal(self._working, False)
+
+    def _cancel(self) -> None:
+        if self._refining:
+            self._refining.cancel()
+        self._refined = ()
+
+    def _stop(self) -> None:
+        """The estimate stays as it is, with its margin, until something changes."""
+        self._cancel()
+        self._refined = self._asked()
+        reveal(self._working, False)
+
+    def show_odds(self) -> None:
+        raise NotImplementedError
 
     def _complain(self, message: str) -> None:
         self.banner.value = html.problem(message)

@@ -10,9 +10,10 @@ from markupsafe import Markup
 
 from wargame.dice import NeedDice, Replay
 from wargame.files import scenarios
-from wargame.play.battle import Action, Entry, Forecast, Play, Scenario, tabletop
+from wargame.play.battle import Action, Entry, Play, Scenario, tabletop
 from wargame.play.battle.playing import SEED
 from wargame.play.battle.script import Move
+from wargame.play.forecasts.forecast import Forecast
 from wargame.render import html, narration, playthrough
 from wargame.render.environment import render, stylesheet
 from wargame.scene.shapes import Chart
@@ -25,21 +26,19 @@ from wargame.views.scenario.lines import relist
 from wargame.views.scenario.page import Page
 from wargame.views.scenario.table import TableView
 from wargame.views.widgets import box, button, markup, plain, reveal, row, update
-from wargame.wording import percent
 
 _OWN = ""
 
 
 class Player(Page):
     play: Play
-    forecast: Forecast
 
     def __init__(self, start: str | Scenario, *, seed: int = SEED, shelf: bool = True) -> None:
         """Opens on a scenario, or on the shipped one of that name. The `shelf` offers the rest."""
         super().__init__()
         self.instead: Action | None = None
         """The umpire's own order, in place of the next step's."""
-        self._showing = False
+        self._showing = self._wanting = False
         self._titles = scenarios.titles() if shelf else {}
         self.shelf = self._watch(w.Dropdown(description="Scenario", **plain()), self._take_down)
         self.table = TableView(self.change, partial(self.guarded, self.refresh))
@@ -83,7 +82,7 @@ class Player(Page):
 
     def load(self, scenario: Scenario) -> None:
         play = Play(scenario, self.seed.value)
-        self.play, self.forecast = play, Forecast(play, self.progress)
+        self.play, self.forecast = play, Forecast(play, self.progress, rough=True)
         self._briefing.value = playthrough.briefing(scenario)
         self._arrive()
 
@@ -103,6 +102,7 @@ class Player(Page):
                 play.roll(typed := Replay(dice), chosen, self.instead)
             except NeedDice as need:
                 self.refresh()
+                self._wanting = True
                 self.story.value = render("wanted.html", so_far=html.log(typed.log), need=need)
                 return
         self._arrive()
@@ -170,19 +170,15 @@ class Player(Page):
             self._showing = False
 
     def _show(self, option: int) -> None:
-        play, forecast, s = self.play, self.forecast, self.play.scenario
+        play = self.play
         if not self.table.carrying:
             self._offer(option)
         self.table.show(tabletop.board(play.battle, move := self.move))
         if self.table.carrying:
             self.banner.value = playthrough.banner("The umpire", "Let go to see the new odds.")
             return
-        self.banner.value = playthrough.standing(forecast)
-        self.coming.value = playthrough.coming(play, move, own=bool(self.instead))
-        swing = forecast.chances.swing(play.past[-2:])
-        self.story.value = playthrough.told(s, play.now, swing) if play.at else ""
+        self.coming.value = playthrough.coming(self.forecast, move, own=bool(self.instead))
         self._units.value = html.grids([tabletop.roll_call(play.battle)])
-        self.charts.show(playthrough.charts(forecast))
         for label in ("Step", "Play to the end"):
             update(self.buttons[label], disabled=play.over)
         update(self.buttons["Back"], disabled=not play.at)
@@ -190,17 +186,28 @@ class Player(Page):
         update(self.timeline, max=len(play.moments) - 1, value=play.at)
         update(self.timeline, disabled=len(play.moments) == 1)
         self._shelve()
+        self._wanting = False
+        self.show_odds()
+
+    def show_odds(self) -> None:
+        if self.table.carrying:
+            return
+        self.banner.value = playthrough.standing(self.forecast)
+        if not self._wanting:
+            self.story.value = playthrough.last_step(self.forecast) if self.play.at else ""
+        self.charts.show(playthrough.charts(self.forecast))
         self.drawers.refresh()
 
     def _offer(self, option: int) -> None:
         """List the options, each with its chance and its rank."""
         due, advice = self.play.next, self.forecast.advice()
         lines = [move.title for move in due.line.moves] if due and due.line.step.options else []
-        for each in advice:
-            rank = 1 + sum(other.chance > each.chance for other in advice)
-            place = "best" if rank == 1 else f"{rank}{ {2: 'nd', 3: 'rd'}.get(rank, 'th') }"
-            note = ", passed over" if each.refusal else ""
-            lines[each.option - 1] += f": {percent(each.chance)} ({place}{note})"
+        for place, each in enumerate(advice):
+            chance = narration.option_chance(each.outlook, bool(due and due.line.theirs))
+            note = narration.standing_of(place, each.outlook, each.close)
+            lines[each.option - 1] += (
+                f": {chance} ({note}{', passed over' if each.refusal else ''})"
+            )
         relist(self.options, lines, option)
         reveal(self.options, bool(lines) and not self.instead)
 
@@ -214,7 +221,7 @@ class Player(Page):
     def text(self) -> str:
         lines = [self.forecast.standing(), *(line for line, _ in self.options.options)]
         if self.play.at:
-            lines += narration.moment_lines(self.play.scenario, self.play.now, None)
+            lines += narration.moment_lines(self.play.scenario, self.play.now)
         return "\n".join([*lines, *self.table.describe(), *self.charts.describe()])
 
     def still(self) -> Markup:

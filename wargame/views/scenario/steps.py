@@ -85,8 +85,9 @@ class Steps:
             reveal(each, bool(step.options))
         span = {"first_turn": step.first_turn, "last_turn": step.last_turn or turns}
         high = max(2, turns, *span.values())
+        rows = [Row(replace(blank[n], value=v, high=high, optional=False)) for n, v in span.items()]
         self.timing.show(
-            [Row(replace(blank[n], value=v, high=high, optional=False)) for n, v in span.items()]
+            [*rows, Row(replace(blank["by"], value=step.by))] if step.options else rows
         )
         texts = [(n, blank[n].label, move.action.get(n)) for n in ("label", "say")]
         if step.options:
@@ -98,7 +99,10 @@ class Steps:
         self.action.show(self._script, move)
         self.when.show(self._script.start.position, step.when)
 
-    def _time(self, name: str, turn: int) -> None:
+    def _time(self, name: str, turn: Any) -> None:
+        if name == "by":
+            self._alter({name: turn})
+            return
         step, turns = self._line.step, self._script.scenario.turns
         first, last = step.first_turn, step.last_turn or max(turns, step.first_turn)
         first, last = (turn, max(last, turn)) if name == "first_turn" else (min(first, turn), turn)

@@ -1,23 +1,24 @@
-"""Exact odds: every state that a script can reach, cut down to the fields that still matter."""
+"""Exact odds: every state that a run can reach, cut down to the fields that still matter."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from math import lcm, log10
 from operator import mul
 
 from wargame.dice import Odds, TooManyOutcomes
-from wargame.play.battle import limits
-from wargame.play.battle.packing import Mask, Patch, State
-from wargame.play.battle.setup import Result
-from wargame.play.battle.transitions import Transition, Transitions
+from wargame.play.battle.setup import RESULTS, Result
+from wargame.play.odds.outlook import Outlook
+from wargame.play.odds.packing import Mask, Patch, State
+from wargame.play.odds.run import Run
+from wargame.play.odds.transitions import Transition
 
 Progress = Callable[[float], object]
 """Told the share of the work that is done, now and then."""
 
 Node = int
-"""A small number for a state, which is quicker to hash. Finished games need only two."""
-_FINISHED: dict[Result, Node] = {"win": 0, "lose": 1}
-
+"""A small number for a state, which is quicker to hash."""
+Worth = tuple[dict[Node, int], dict[Node, int], int]
+"""The weights with which each state of a layer ends in a win and in a loss, and their total."""
 
 Effects = Odds[tuple[Mask, int]]
 """An option's outcomes, each as the bits of a state that stay and those that are new."""
@@ -26,44 +27,47 @@ Row = dict[Node, tuple[dict[Node, int], int]]
 
 
 class TooManyStates(Exception):
-    def __init__(self, why: str) -> None:
-        super().__init__(f"Too many states for exact odds: {why}. It can still be played.")
-        self.why = why
+    """Exact odds would be more work than the run's `effort` allows."""
 
 
 class Chain:
     def __init__(
         self,
-        run: Transitions,
+        run: Run,
         start: int,
-        state: State,
+        states: Iterable[State],
         *,
         choosing: bool = False,
+        watching: Mask = 0,
         progress: Progress | None = None,
     ) -> None:
-        """From a state just before the fork numbered `start`. With `choosing`, every option is
-        followed and the best is taken; otherwise the first."""
+        """From states just before the fork numbered `start`. With `choosing`, every option is
+        followed and each side takes its best; otherwise the first. Of a finished game it keeps only
+        the result, and the fields that it is `watching`."""
+        self._effort, self._watching = run.effort, watching
+        if len(run.base.units) > run.effort.units:
+            raise TooManyStates("units")
         self._run, self._start, self._progress = run, start, progress or (lambda _: None)
         self._forks = run.forks[start:]
         self._options = [each.options if choosing else each.options[:1] for each in self._forks]
         self._kept = self._still_read()
-        self._states: list[State] = [-1, -1]
+        self._states: list[State] = []
+        self._finished: dict[Node, Result] = {}
+        self._endings: dict[tuple[Result, State], Node] = {}
         self._nodes: dict[State, Node] = {}
         self._rows: dict[tuple[Transition, Mask], Row] = {}
         self._cuts: dict[tuple[Mask, int], tuple[Odds[Patch], Effects]] = {}
-        self._worth: dict[Result, list[tuple[dict[Node, int], int]]] = {}
+        self._worth: list[Worth] = []
         self._visits = self._bytes = 0
-        if run.rulings > limits.RULINGS:
-            run.forget()
-        self._most_rulings = run.rulings + limits.RULINGS
-        self._layers = [{self._node(state & self._kept[0])}]
+        self._most_rulings = run.rulings + run.effort.rulings
+        self._layers = [{self._node(state & self._kept[0]) for state in states}]
         self._onward: list[list[Row]] = []
         """For each fork, a row for each option; none if it leaves every state as it was."""
         self._scales: list[int] = []
         try:
             self._explore()
         except TooManyOutcomes:
-            raise TooManyStates("one order's dice can fall in too many ways") from None
+            raise TooManyStates("outcomes") from None
 
     @property
     def size(self) -> int:
@@ -72,9 +76,9 @@ class Chain:
 
     def _still_read(self) -> list[Mask]:
         """Before each fork and after the last, the fields that anything from there on reads."""
-        kept = [self._run.judged]
+        kept = [self._run.judged | self._watching]
         for options in reversed(self._options):
-            before = self._run.judged
+            before = kept[0]
             for each in options:
                 before |= kept[-1] & ~each.clears | each.reads
             kept.append(before)
@@ -85,10 +89,14 @@ class Chain:
             return node
         if (plainer := self._run.plainest(state)) != state:
             node = self._node(plainer)
-        elif (node := _FINISHED.get(self._run.result(state))) is None:
+        else:
             node = len(self._states)
-            self._states.append(state)
-            self._bytes += state.bit_length() // 8
+            if (result := self._run.result(state)) != "undecided":
+                node = self._endings.setdefault((result, state & self._watching), node)
+                self._finished[node] = result
+            if node == len(self._states):
+                self._states.append(state)
+                self._bytes += state.bit_length() // 8
         self._nodes[state] = node
         return node
 
@@ -111,22 +119,23 @@ class Chain:
             self._layers.append(reached or layer)
             self._onward.append(rows)
             self._scales.append(lcm(*{row[node][1] for row in rows for node in layer}))
-            if (digits := digits + log10(self._scales[-1])) > limits.DIGITS:
-                raise TooManyStates(f"its fractions run to over {limits.DIGITS:,} digits")
+            if (digits := digits + log10(self._scales[-1])) > self._effort.digits:
+                raise TooManyStates("digits")
 
     def _afford(self, states: int, steps_left: int) -> None:
         """Give up as soon as the work ahead is plainly too much."""
-        if states > limits.STATES:
-            raise TooManyStates(f"over {limits.STATES:,} after one step")
-        if self._visits + states * steps_left > limits.VISITS:
-            raise TooManyStates(f"over {limits.VISITS:,} across its steps")
-        if self._bytes > limits.MEGABYTES * 1_000_000:
-            raise TooManyStates(f"they would take over {limits.MEGABYTES} MB")
+        if states > self._effort.states:
+            raise TooManyStates("states")
+        if self._visits + states * steps_left > self._effort.visits:
+            raise TooManyStates("visits")
+        if self._bytes > self._effort.megabytes * 1_000_000:
+            raise TooManyStates("megabytes")
 
     def _row(self, layer: set[Node], option: Transition, kept: Mask, steps_left: int) -> Row:
         """Where one option leads from each state. Most turns can use the row of the turn before."""
-        finished = {node: ({node: 1}, 1) for node in _FINISHED.values()}
-        row, nodes = self._rows.setdefault((option, kept), finished), self._nodes
+        row, nodes = self._rows.setdefault((option, kept), {}), self._nodes
+        row.update({node: ({node: 1}, 1) for node in self._finished})
+        option.expect(self._states[node] for node in layer - row.keys())
         known = len(self._states)
         cuts: dict[State, Effects] = {}
         for node in layer - row.keys():
@@ -134,7 +143,7 @@ class Chain:
             if (effects := cuts.get(seen := state & option.reads)) is None:
                 effects = cuts[seen] = self._cut(option.outcomes(seen), kept)
                 if self._run.rulings > self._most_rulings:
-                    raise TooManyStates(f"over {limits.RULINGS:,} different rulings")
+                    raise TooManyStates("rulings")
             weights: dict[Node, int] = {}
             for (staying, bits), weight in effects.weights.items():
                 if (after := nodes.get(reached := state & staying | bits)) is None:
@@ -152,22 +161,31 @@ class Chain:
         return found[1]
 
     def _final(self, node: Node) -> Result:
-        if node < len(_FINISHED):
-            return list(_FINISHED)[node]
-        return self._run.result(self._states[node], at_the_end=True)
+        return self._finished.get(node) or self._run.result(self._states[node], at_the_end=True)
 
-    def by_turn(self, turns: int) -> list[Odds[Result]]:
-        """The odds of each result after every turn, by the first option at each decision."""
-        weights, index, found = [0] * len(self._states), 0, list[Odds[Result]]()
+    def _turn_by_turn(self) -> Iterator[tuple[list[int], int]]:
+        """The weight of each state after every turn, by the first options, and their total."""
+        weights, index = [0] * len(self._states), 0
         weights[next(iter(self._layers[0]))] = total = 1
-        for turn in range(1, turns + 1):
+        for turn in range(1, self._run.setup.turns + 1):
             while index < len(self._forks) and self._forks[index].turn <= turn:
                 if self._onward[index]:
                     weights, total = self._forwards(index, weights), total * self._scales[index]
                 index += 1
-            over = {result: weights[node] for result, node in _FINISHED.items()}
+            yield weights, total
+
+    def by_turn(self) -> list[Odds[Result]]:
+        """The odds of each result after every turn."""
+        found = []
+        for weights, total in self._turn_by_turn():
+            over = {result: weights[node] for node, result in self._finished.items()}
             found.append(Odds({**over, "undecided": total - sum(over.values())}))
         return [*found[:-1], Odds(dict(enumerate(weights))).map(self._final)]
+
+    def ends(self) -> Odds[State]:
+        """The odds of how the fields that it is watching end up."""
+        *_, (weights, _) = self._turn_by_turn()
+        return Odds(dict(enumerate(weights))).map(lambda node: self._states[node] & self._watching)
 
     def _forwards(self, index: int, weights: list[int]) -> list[int]:
         """`Odds.then` for numbered states, without cancelling: this is most of the work."""
@@ -182,33 +200,34 @@ class Chain:
                 after[reached] += part
         return after
 
-    def chance(self, fork: int, state: State, result: Result = "win") -> Fraction | None:
-        """The chance of ending so from a state before a fork; None if it is off this chain."""
+    def outlook(self, fork: int, state: State) -> Outlook | None:
+        """From a state before a fork; None if it is off this chain."""
         if (index := fork - self._start) < 0:
             return None
-        node = self._node(state & self._kept[index])
-        if node < len(_FINISHED):
-            return Fraction(node == _FINISHED.get(result))
-        if node not in self._layers[index]:
+        if (node := self._node(state & self._kept[index])) not in self._layers[index]:
             return None
-        if result not in self._worth:
-            self._worth[result] = self._backwards(result)
-        worth, out_of = self._worth[result][index]
-        return Fraction(worth[node], out_of)
+        self._worth = self._worth or self._backwards()
+        wins, losses, total = self._worth[index]
+        return Outlook(Fraction(wins[node], total), Fraction(losses[node], total))
 
-    def _backwards(self, result: Result) -> list[tuple[dict[Node, int], int]]:
-        """Backward induction, in whole numbers: each state's chance over its layer's total."""
-        later = {n: int(self._final(n) == result) for n in self._layers[-1]}
-        found = [(later, 1)]
+    def _backwards(self) -> list[Worth]:
+        """Backward induction, in whole numbers. A draw counts half, so a side plays for its wins
+        less its losses. Of equal options it takes the first."""
+        ends = {node: self._final(node) for node in self._layers[-1]}
+        wins, losses = ({n: int(end == each) for n, end in ends.items()} for each in RESULTS[:2])
+        found = [(wins, losses, 1)]
         for index in reversed(range(len(self._forks))):
             self._progress(1 - index / len(self._forks))
-            scale, (later, out_of) = self._scales[index], found[-1]
+            scale, (won, lost, total) = self._scales[index], found[-1]
             if rows := self._onward[index]:
-                later = {
-                    node: max(_expected(*row[node], later, scale) for row in rows)
-                    for node in self._layers[index]
-                }
-            found.append((later, out_of * scale))
+                wins, losses, pick = {}, {}, min if self._forks[index].theirs else max
+                for node in self._layers[index]:
+                    options = (
+                        (_expected(*row[node], won, scale), _expected(*row[node], lost, scale))
+                        for row in rows
+                    )
+                    wins[node], losses[node] = pick(options, key=lambda each: each[0] - each[1])
+            found.append((wins, losses, total * scale))
         return found[::-1]
 
 

@@ -1,0 +1,1 @@
+"""What the odds tell a player: forecasts, advice and balance."""

@@ -1,0 +1,160 @@
+"""An opponent and a coach for a free battle. Both take standing orders to be how it will go on."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple, get_args
+
+import numpy as np
+
+from wargame.core.hints import Marches
+from wargame.dice import explore
+from wargame.errors import InputError, quoted
+from wargame.play.battle import limits
+from wargame.play.battle.battle import Battle, upkeep
+from wargame.play.battle.fighting import Given
+from wargame.play.battle.orders import UnitOrder
+from wargame.play.battle.position import Edits
+from wargame.play.battle.setup import Side
+from wargame.play.forecasts.chances import Swing
+from wargame.play.forecasts.forecast import checked_plays
+from wargame.play.odds import ranking
+from wargame.play.odds.outlook import Outlook
+from wargame.play.odds.packing import Patch
+from wargame.play.odds.plays import Plays
+from wargame.play.odds.run import figures
+from wargame.play.odds.sample import Start
+from wargame.play.odds.solve import Progress
+from wargame.play.odds.solver import Solver, Solvers, outlooks
+from wargame.play.standing.free import GONE, THEIR_LEAD
+from wargame.play.standing.marching import middling
+from wargame.play.standing.turns import StandingOrders
+
+Who = str | Collection[str]
+"""A side, as "us" or "them", or some of its units by name."""
+
+
+class Ranked(NamedTuple):
+    order: UnitOrder | None
+    """None is to do nothing more."""
+    outlook: Outlook
+    close: bool
+    """It cannot be told apart from the best."""
+
+
+class Coach:
+    """Keep one for a whole battle: it remembers the rulings that it has asked for."""
+
+    def __init__(self, progress: Progress | None = None) -> None:
+        self._solvers = Solvers[StandingOrders](progress)
+
+    def _at(self, battle: Battle) -> tuple[Solver[StandingOrders], Start]:
+        if not isinstance(battle, Battle):
+            raise InputError(f"should be a wargame.Battle, not {quoted(battle)}", "battle")
+
+        def run() -> StandingOrders:
+            opening = Battle(battle.scenario)
+            same = figures(opening.position) == figures(battle.position)
+            return StandingOrders(opening if same else battle)
+
+        solver = self._solvers.at((id(battle.scenario), figures(battle.position)), run)
+        state = solver.run.packing.pack(battle.position)
+        return solver, Start(solver.run.fork_at(0, battle.turn), state)
+
+    def outlook(self, battle: Battle, plays: int = limits.PLAYS) -> Outlook:
+        """The chances from here: exact, or else from so many plays."""
+        solver, start = self._at(battle)
+        if exact := solver.exact([start]):
+            return exact[0]
+        solver.work((sample := solver.sample(start)).grow(checked_plays(plays)))
+        return sample.outlook
+
+    def standing(self, battle: Battle, who: Who) -> UnitOrder | None:
+        """What standing orders would do next, with the first unit that has anything to do."""
+        (solver, start), names = self._at(battle), _units(battle, who)
+        run = solver.run
+        if battle.over:
+            return None
+        if owed := [each for each in battle.owed() if each.unit in names]:
+            return owed[0]
+        plays = Plays(run.memo, [start.state])
+        for name in names:
+            if chosen := int(run.units[name].choose(plays, np.arange(1))[0]):
+                cast = run.given[run.memo.transitions[chosen]]
+                order = battle.order(cast.section.id, cast.order.id, cast.cast, **cast.fields)
+                return next((each for each in battle.orders(name) if each == order), order)
+        return None
+
+    def rank(self, battle: Battle, who: Who, plays: int = limits.RANKING_PLAYS) -> list[Ranked]:
+        """The legal orders, with the best for their side first. Where that cannot be worked out
+        exactly, about so many `plays` are shared among them."""
+        (solver, _), names = self._at(battle), _units(battle, who)
+        if battle.over:
+            return []
+        usual, theirs = self.standing(battle, names), battle.scenario.enemy[names[0]]
+        legal = [each for name in names for each in battle.orders(name) if each != usual]
+        # Orders that come to the same thing are tried once.
+        alike: dict[Start, list[UnitOrder | None]] = {}
+        for order in (usual, *legal):
+            alike.setdefault(self._given(battle, order, theirs), []).append(order)
+        starts = [*alike]
+        if exact := solver.exact(starts):
+            places = ranking.exactly(exact, theirs)
+        else:
+            places = ranking.by_playouts(solver, starts, theirs, checked_plays(plays))
+        return [
+            Ranked(order, outlook, close or (option == places[0].option and bool(place)))
+            for option, outlook, close in places
+            for place, order in enumerate(alike[starts[option]])
+        ]
+
+    def choose(self, battle: Battle, who: Who) -> UnitOrder | None:
+        """The opponent's next order, or None if it is done for this turn."""
+        usual = self.standing(battle, who)
+        if battle.over or (usual and usual.cast.order.owed):
+            return usual
+        return self.rank(battle, who)[0].order
+
+    def _given(self, battle: Battle, order: UnitOrder | None, theirs: bool) -> Start:
+        """The point at which an order is given. Its unit finishes its go, and the enemy leads."""
+        solver, start = self._at(battle)
+        run, unit = solver.run, order and order.unit
+        notes = run.packing.patch(((THEIR_LEAD, not theirs), (GONE, unit or True)))
+        start = start._replace(state=notes.over(start.state))
+        if not order:
+            return start
+
+        def patch(edits: Edits) -> Patch:
+            return run.patch(edits + upkeep(battle.scenario, battle.position.after(edits))[0])
+
+        first = explore(order.procedure).map(order.edits).map(patch)
+        if unit and isinstance(order.cast.order.hint, Marches):
+            first = middling(first, run.packing.slots[unit, "at"], start.state)
+        dice = run.units[unit].dice(battle.turn, 0) if unit else ()
+        return start._replace(first=first, dice=dice)
+
+    def review(self, given: Sequence[Given]) -> list[Swing]:
+        """Each order's effect on the chances. Its choice is measured against what standing orders
+        would have done for that side, and all the rest is luck."""
+        points: list[tuple[Battle, Start]] = []
+        for before, order, *_ in given:
+            theirs = before.scenario.enemy.get(order.unit or "", False)
+            usual = self.standing(before, "them" if theirs else "us") if order.unit else None
+            points += [(before, self._given(before, each, theirs)) for each in (usual, order)]
+        points += [(each.after, self._at(each.after)[1]) for each in given[-1:]]
+        found = outlooks([(self._at(battle)[0], start) for battle, start in points])
+        return [
+            Swing(order.title, *found[2 * place : 2 * place + 3])
+            for place, (_, order, *_) in enumerate(given)
+        ]
+
+
+def _units(battle: Battle, who: Who) -> list[str]:
+    enemy = battle.scenario.enemy
+    if who in get_args(Side):
+        names = [name for name, theirs in enemy.items() if theirs == (who == "them")]
+    else:
+        listed = who if isinstance(who, list | tuple | set) else [who]
+        wanted = {*map(battle.position.named, listed)}
+        names = [name for name in enemy if name in wanted]
+    if len({enemy[name] for name in names}) != 1:
+        raise InputError(f'should be "us", "them" or units of one side, not {quoted(who)}', "who")
+    return names

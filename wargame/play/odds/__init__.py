@@ -1,0 +1,1 @@
+"""The odds of a run of orders, exact or sampled."""
