@@ -6,6 +6,8 @@ from importlib import import_module
 PARTS = (
     "odds",
     "battles",
+    "sampling",
+    "opponent",
     "odds_map",
     "moves",
     "scaling",

@@ -14,7 +14,7 @@ from icepool import Die, d6
 import wargame
 
 PHASES = 12
-_TANKS = {
+TANKS = {
     "Panther": (14, 11),
     "Tiger I": (13, 11),
     "Panzer IV H": (10, 6),
@@ -23,7 +23,7 @@ _TANKS = {
     "T-34/76": (7, 6),
 }
 """AP dice and armour."""
-_PAIRS = [(first, second) for first in list(_TANKS)[:3] for second in list(_TANKS)[3:]]
+_PAIRS = [(first, second) for first in list(TANKS)[:3] for second in list(TANKS)[3:]]
 
 
 def ours(variant: int) -> dict[str, Fraction]:
@@ -57,7 +57,7 @@ class Tank(NamedTuple):
     gun: bool = True
 
 
-def _damaged(tank: Tank, net: int, roll: int) -> Tank:
+def damaged(tank: Tank, net: int, roll: int) -> Tank:
     if net < 0 or (net == 0 and roll < 5):
         return tank
     if net > 2:
@@ -74,7 +74,7 @@ def _chances(results: Any) -> dict[str, Fraction]:
 
 
 def plain(variant: int) -> dict[str, Fraction]:
-    (ap_a, armour_a), (ap_b, armour_b) = (_TANKS[name] for name in _PAIRS[variant % len(_PAIRS)])
+    (ap_a, armour_a), (ap_b, armour_b) = (TANKS[name] for name in _PAIRS[variant % len(_PAIRS)])
 
     def shoot(firer: Tank, target: Tank, ap: int, armour: int) -> Any:
         if not (firer.fighting and target.fighting and firer.gun):
@@ -83,7 +83,7 @@ def plain(variant: int) -> dict[str, Fraction]:
             return Die([(firer._replace(gunner_out=firer.gunner_out - 1), target)])
         hit = 2 @ d6 >= 5 + firer.shock + firer.sights
         net = ap @ (d6 >= 5) - armour @ (d6 >= 5)
-        struck = net.map(lambda n: d6.map(lambda roll: (firer, _damaged(target, n, roll))))
+        struck = net.map(lambda n: d6.map(lambda roll: (firer, damaged(target, n, roll))))
         return hit.if_else(struck, (firer, target))
 
     def phase(a: Any, b: Any) -> Any:
@@ -105,7 +105,7 @@ def _net(ap: int, armour: int) -> Any:
 
 @cache
 def _struck(target: Any, ap: int, armour: int) -> Any:
-    return _net(ap, armour).map(lambda n: d6.map(lambda roll: _damaged(Tank(*target), n, roll)))
+    return _net(ap, armour).map(lambda n: d6.map(lambda roll: damaged(Tank(*target), n, roll)))
 
 
 @cache
@@ -135,7 +135,7 @@ def _activation(ap: int, armour: int, *, first: bool) -> Callable[[Any], Any]:
 
 
 def tuned(variant: int) -> dict[str, Fraction]:
-    (ap_a, armour_a), (ap_b, armour_b) = (_TANKS[name] for name in _PAIRS[variant % len(_PAIRS)])
+    (ap_a, armour_a), (ap_b, armour_b) = (TANKS[name] for name in _PAIRS[variant % len(_PAIRS)])
     steps = _activation(ap_a, armour_b, first=True), _activation(ap_b, armour_a, first=False)
     odds: Any = Die([(Tank(), Tank())])
     for step in steps * PHASES:

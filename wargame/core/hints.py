@@ -31,6 +31,8 @@ class Attacks(NamedTuple):
     ways: Ways | None = None
     near: Callable[[Any, Book, Any, Any], object] = lambda ground, book, unit, target: True
     """A quick test of range or sight. Where it fails, the rules would refuse."""
+    bound: When | None = None
+    """Gives the name of an enemy that the rules may make it take before any other."""
     drill: bool = False
     """It may have to be given a few times, to swing and sight, before it does."""
 

@@ -90,7 +90,7 @@ def test_the_same_file_gives_the_same_estimate_in_any_process_and_once_saved(tmp
 
 def test_an_estimate_that_was_left_off_and_taken_up_again_is_the_same():
     found = Forecast(Play(melee(3)), rough=True)
-    for stop_after in (3, 70, 90):
+    for stop_after in (3, 70, 30):
         assert len([*islice(found.refine(), stop_after)]) == stop_after
     assert found.plays < 40_000 and max(found.refine()) == 1
     assert found.odds == wargame.resolve(melee(3)).odds

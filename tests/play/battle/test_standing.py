@@ -101,6 +101,19 @@ def test_the_odds_of_standing_orders_are_those_of_giving_them_on_a_real_battle(g
     assert found.odds["result"] == brute_force(Battle(scenario), Coach())
 
 
+def test_what_one_units_go_does_to_another_is_kept_for_those_that_read_it():
+    """Each hit may say whom the StuG must engage, and only the judge reads its engine."""
+    units = (
+        tank("Sherman", (30, 10)),
+        tank("Cromwell", (34, 10), ap=2),
+        tank("StuG III", (30, 34), 180, armour=1),
+    )
+    victory = {"win": "StuG III.engine_damaged is yes", "lose": "Sherman.shock at least 1"}
+    scenario = free(*(each | {"holds": True} for each in units), turns=1, victory=victory)
+    found = wargame.resolve(scenario)
+    assert found.exact and found.odds["result"] == brute_force(Battle(scenario), Coach())
+
+
 @pytest.mark.parametrize("game", games())
 def test_standing_orders_fight_a_crowded_battle_to_its_end_with_legal_orders(game):
     coach = Coach()

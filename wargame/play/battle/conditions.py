@@ -91,7 +91,8 @@ class Judge:
         self.lose = Condition.written(start, victory.lose, "victory.lose")
         sides = [[u.name for u in setup.units if u.enemy == them] for them in (False, True)]
         told_otherwise = victory.win or victory.lose or setup.isolated
-        if victory.last_standing and all(sides) and not told_otherwise:
+        self.last_standing = victory.last_standing and all(sides) and not told_otherwise
+        if self.last_standing:
             self.lose, self.win = (Condition.all_out(start, side) for side in sides)
         self.reads = self.win.reads | self.lose.reads
 

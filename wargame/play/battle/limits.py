@@ -43,7 +43,8 @@ FIRST_CELLS = 20_000
 """The first estimate has no more plays than this, over the words in a state."""
 ROUGH_PLAYS = 2_000
 """For each step of a play's history."""
-SWEEP_PLAYS = 4_000
+EARLY_PLAYS = 4_000
+"""For the second estimate, and for each scenario of a sweep."""
 RANKING_PLAYS = 6_000
 """For all the options of one decision."""
 DEAL_CELLS = 4_000_000

@@ -65,7 +65,7 @@ def sweep(
     plays: int | None = None,
 ) -> "pd.DataFrame":
     """The odds at each value of one path, or at each pair of values of two."""
-    scenario, plays = _unplayed(scenario), checked_plays(plays) or limits.SWEEP_PLAYS
+    scenario, plays = _unplayed(scenario), checked_plays(plays) or limits.EARLY_PLAYS
     wanted = _paired(paths, values)
     axes = [_values(scenario, *each) for each in wanted.items()]
     if (count := prod(map(len, axes))) > limits.SWEPT:
@@ -123,7 +123,7 @@ def balance(
     scenario: Scenario, progress: Counter | None = None, *, plays: int | None = None
 ) -> "pd.DataFrame":
     """The single changes that bring it nearest to even, best first, after the scenario as it is."""
-    scenario, plays = _unplayed(scenario), checked_plays(plays) or limits.SWEEP_PLAYS
+    scenario, plays = _unplayed(scenario), checked_plays(plays) or limits.EARLY_PLAYS
     judge, victory = Play(scenario).battle.judge, scenario.victory
     can_win, can_lose = (
         bool(told.lines) or victory.otherwise == result

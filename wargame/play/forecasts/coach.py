@@ -86,16 +86,9 @@ class Coach:
     def rank(self, battle: Battle, who: Who, plays: int = limits.RANKING_PLAYS) -> list[Ranked]:
         """The legal orders, with the best for their side first. Where that cannot be worked out
         exactly, about so many `plays` are shared among them."""
-        (solver, _), names = self._at(battle), _units(battle, who)
-        if battle.over:
+        if not (options := self._options(battle, who)):
             return []
-        usual, theirs = self.standing(battle, names), battle.scenario.enemy[names[0]]
-        legal = [each for name in names for each in battle.orders(name) if each != usual]
-        # Orders that come to the same thing are tried once.
-        alike: dict[Start, list[UnitOrder | None]] = {}
-        for order in (usual, *legal):
-            alike.setdefault(self._given(battle, order, theirs), []).append(order)
-        starts = [*alike]
+        solver, starts, theirs = self._at(battle)[0], [*options], _is_theirs(battle, who)
         if exact := solver.exact(starts):
             places = ranking.exactly(exact, theirs)
         else:
@@ -103,15 +96,30 @@ class Coach:
         return [
             Ranked(order, outlook, close or (option == places[0].option and bool(place)))
             for option, outlook, close in places
-            for place, order in enumerate(alike[starts[option]])
+            for place, order in enumerate(options[starts[option]])
         ]
 
     def choose(self, battle: Battle, who: Who) -> UnitOrder | None:
-        """The opponent's next order, or None if it is done for this turn."""
-        usual = self.standing(battle, who)
-        if battle.over or (usual and usual.cast.order.owed):
+        """The opponent's next order, or None if it is done for this turn. In a large fight it
+        looks less far ahead than `rank` does."""
+        options = self._options(battle, who)
+        usual = next(iter(options.values()), [None])[0]
+        if len(options) < 2 or (usual and usual.cast.order.owed):
             return usual
-        return self.rank(battle, who)[0].order
+        solver, starts, theirs = self._at(battle)[0], [*options], _is_theirs(battle, who)
+        if exact := solver.exact(starts):
+            return options[starts[ranking.exactly(exact, theirs)[0].option]][0]
+        return options[starts[ranking.quickly(solver, starts, theirs)]][0]
+
+    def _options(self, battle: Battle, who: Who) -> dict[Start, list[UnitOrder | None]]:
+        """The legal orders, with those that come to the same thing together. The one that standing
+        orders would give is first."""
+        usual, theirs = self.standing(battle, who), _is_theirs(battle, who)
+        legal = [each for name in _units(battle, who) for each in battle.orders(name)]
+        options: dict[Start, list[UnitOrder | None]] = {}
+        for order in () if battle.over else (usual, *(each for each in legal if each != usual)):
+            options.setdefault(self._given(battle, order, theirs), []).append(order)
+        return options
 
     def _given(self, battle: Battle, order: UnitOrder | None, theirs: bool) -> Start:
         """The point at which an order is given. Its unit finishes its go, and the enemy leads."""
@@ -145,6 +153,10 @@ class Coach:
             Swing(order.title, *found[2 * place : 2 * place + 3])
             for place, (_, order, *_) in enumerate(given)
         ]
+
+
+def _is_theirs(battle: Battle, who: Who) -> bool:
+    return battle.scenario.enemy[_units(battle, who)[0]]
 
 
 def _units(battle: Battle, who: Who) -> list[str]:

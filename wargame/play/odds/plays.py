@@ -15,11 +15,13 @@ from wargame.play.battle.position import Field
 from wargame.play.battle.setup import RESULTS
 from wargame.play.odds.memo import SLOTS, Memo, Numbers
 from wargame.play.odds.packing import WORD, State
-from wargame.play.odds.transitions import Transition
+from wargame.play.odds.transitions import Question, Transition
 
 Which = Numbers
 """Some of the plays, by number."""
 WIN, LOSE, UNDECIDED = range(len(RESULTS))
+_FEW = 400
+"""For so few plays, NumPy's time goes on being called, and one call is best."""
 
 
 class Plays:
@@ -71,6 +73,14 @@ class Plays:
             memo.recent_keys[slots[first]], memo.recent[slots[first]] = new, answers
             found[missed] = answers[again]
         return found
+
+    def ask_each(self, questions: Sequence[Question], which: Which) -> Numbers:
+        """A row of answers for each question."""
+        numbers = [*map(self.number, questions)]
+        if len(which) > _FEW:
+            return np.array([self.ask(each, which) for each in numbers])
+        found = self.ask(np.repeat(numbers, len(which)), np.tile(which, len(numbers)))
+        return found.reshape(len(numbers), -1)
 
     def _answer(self, key: int, number: int, state: State) -> int:
         if (found := self.memo.answers.get(key)) is None:

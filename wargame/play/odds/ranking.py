@@ -9,11 +9,17 @@ import numpy as np
 from wargame.play.odds.memo import Numbers
 from wargame.play.odds.outlook import Outlook, Z
 from wargame.play.odds.plays import LOSE, WIN
-from wargame.play.odds.sample import Start, tallied
+from wargame.play.odds.sample import Playouts, Start, tallied
 from wargame.play.odds.solver import Solver
 
 _FINALISTS = 4
 _FEWEST = 32
+_HEATS = (8, 24), (1, 200)
+"""How many options go through each heat, and the plays that each has in it."""
+_WON = 3
+"""What the battle itself is worth in a heat, in units."""
+_WORTH_A_CHANGE = 0.05
+"""In units. A smaller lead over the first option is likely to be luck."""
 
 
 class Place(NamedTuple):
@@ -30,6 +36,35 @@ def exactly(outlooks: Sequence[Outlook], theirs: bool) -> list[Place]:
     return [Place(n, outlooks[n], n != order[0] and outlooks[n].score == best) for n in order]
 
 
+def quickly(solver: Solver[Any], starts: Sequence[Start], theirs: bool) -> int:
+    """A good option, judged by the units that each side has left at the end of the next turn. That
+    is quicker to see than who wins, and less a matter of luck. But where units are not what wins,
+    the last heat is played to the end."""
+    run = solver.run
+    going: list[int] = [*range(len(starts))]
+    sides = np.array([1 if run.setup.enemy[name] == theirs else -1 for name in run.fighting])
+    for deal, (through, each) in enumerate(_HEATS):
+        if len(going) <= through:
+            continue
+        heat = Playouts(run, [starts[option] for option in going], each, deal)
+        to_the_end = through == 1 and not run.judge.last_standing
+        solver.work(
+            heat.play(run.setup.turns if to_the_end else run.forks[starts[0].fork].turn + 1)
+        )
+        left = sides @ heat.plays.ask_each([*run.fighting.values()], np.arange(heat.plays.count))
+        worth = (left.reshape(-1, each) + _WON * _scores(heat.results, theirs)).mean(axis=1)
+        worth[0] += _WORTH_A_CHANGE
+        best = [going[place] for place in np.argsort(-worth, kind="stable")[:through].tolist()]
+        going = best if through == 1 else [*dict.fromkeys([0, *best])]
+    return going[0]
+
+
+def _scores(results: Numbers, theirs: bool) -> Numbers:
+    """1 for a win, 0 for a draw and −1 for a loss."""
+    ours: Numbers = (results == WIN).astype(np.int64) - (results == LOSE)
+    return -ours if theirs else ours
+
+
 def by_playouts(
     solver: Solver[Any], starts: Sequence[Start], theirs: bool, plays: int
 ) -> list[Place]:
@@ -42,8 +77,7 @@ def by_playouts(
         sizes.append(max(_FINALISTS, sizes[-1] // 3))
 
     def scores(option: int) -> Numbers:
-        ours: Numbers = (results[option] == WIN).astype(np.int64) - (results[option] == LOSE)
-        return -ours if theirs else ours
+        return _scores(results[option], theirs)
 
     ranked: list[int] = []
     for deal, size in enumerate(sizes):

@@ -1,6 +1,7 @@
 """Sampled odds: the run of transitions that gives exact ones, played many times at once."""
 
 from collections.abc import Iterator, Sequence
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
@@ -41,7 +42,7 @@ class Playouts:
         self.ended = np.zeros(self.plays.count, np.int64)
         """The turn in which each was decided."""
 
-    def play(self) -> Iterator[float]:
+    def play(self, last_turn: int = limits.TURNS) -> Iterator[float]:
         """It yields the share done."""
         run, plays, starts = self._run, self.plays, self._starts
         everyone = np.arange(plays.count)
@@ -52,6 +53,8 @@ class Playouts:
         forks = [each.fork for each in starts]
         which, first = everyone[:0], min(forks)
         for index, fork in enumerate(run.forks[first:], first):
+            if fork.turn > last_turn:
+                return
             if index in forks:
                 which = plays.going(everyone[np.repeat(forks, self._each) <= index])
             if len(which):
@@ -82,19 +85,11 @@ class Sample:
         self._ended = np.zeros((run.setup.turns + 1, len(RESULTS)), np.int64)
         self._survivals = dict.fromkeys(run.fighting, 0)
 
-    @property
-    def spent(self) -> bool:
-        """Whether to stop short, because its plays keep asking the rules new questions."""
-        cells = self._rulings * self._run.packing.words
-        if self._varied and self.outlook.margin <= limits.MARGIN:
-            return True
-        return self._rulings > limits.SAMPLED_RULINGS or cells > limits.SAMPLED_CELLS
-
     def grow(self, wanted: int, *, whatever_it_takes: bool = False) -> Iterator[float]:
         """Work towards so many plays, and yield the share done. It is safe to leave off."""
         run = self._run
-        while self.plays < wanted and (whatever_it_takes or not self.spent):
-            before, count = run.rulings, min(wanted - self.plays, self._next_deal())
+        while count := self._next_deal(wanted if whatever_it_takes else self._enough(wanted)):
+            before = run.rulings
             deal = Playouts(run, [self._start], count, self._deals)
             yield from ((self.plays + count * share) / wanted for share in deal.play())
             everyone = np.arange(count)
@@ -110,14 +105,25 @@ class Sample:
     def first_deal(self) -> int:
         return min(limits.FIRST_PLAYS, 1 + limits.FIRST_CELLS // self._run.packing.words)
 
-    def _next_deal(self) -> int:
-        """Large deals are quicker. But where nearly every play is new, one would overspend."""
-        most = limits.DEAL_CELLS // self._run.packing.words
-        return min(self.plays * (2 if self._varied else 9) or self.first_deal, most)
+    def _enough(self, wanted: int) -> int:
+        """Where plays keep asking the rules new questions, they stop once the result is within half
+        a point. They also stop before they would ask too many, whatever the margin is then."""
+        most = min(limits.SAMPLED_RULINGS, limits.SAMPLED_CELLS // self._run.packing.words)
+        if self._rulings < most / 20:
+            return wanted
+        needed = self.plays * (self.outlook.margin / limits.MARGIN) ** 2
+        affordable = self.plays * most / self._rulings
+        if needed <= self.plays or affordable < 1.1 * self.plays:
+            return self.plays
+        return min(wanted, ceil(1.05 * needed), int(affordable))
 
-    @property
-    def _varied(self) -> bool:
-        return self._rulings > limits.SAMPLED_RULINGS / 20
+    def _next_deal(self, wanted: int) -> int:
+        """Two small ones, for an early answer. Then as few as there is memory for."""
+        early = (self.first_deal, limits.EARLY_PLAYS, wanted)
+        left = min(wanted, next((n for n in early if n > self.plays), 0)) - self.plays
+        return (
+            ceil(left / ceil(left * self._run.packing.words / limits.DEAL_CELLS)) if left > 0 else 0
+        )
 
     @property
     def outlook(self) -> Outlook:

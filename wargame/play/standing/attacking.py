@@ -72,6 +72,10 @@ class Attack:
         self._run, self._hint, self._actor = run, hint, order.actors[0]
         self.target, self._cures, self._harms = target, cures, harms
         self.order, self.open = run.giving(order), run.when(self._actor, hint.when)
+        self.bound, self.number = (
+            hint.bound and run.when(self._actor, hint.bound),
+            run.numbers[target],
+        )
         packing = run.packing
         looks = self.order.looks | run.harmed(order) | run.vitals
         looks &= packing.of(target) & ~run.forget.mask
@@ -111,10 +115,10 @@ def best_attack(plays: Plays, which: Which, attacks: list[Attack], able: Numbers
     """In each play, the allowed order that is worth most; 0 if there is none. `able` has a row for
     each attack. One that has to be prepared first is worth half."""
     memo, chosen = plays.memo, np.zeros(len(which), np.int64)
-    worth = np.zeros(able.shape, np.int64)
-    for row, attack, open in zip(worth, attacks, able, strict=True):
-        (places,) = open.nonzero()
-        row[places] = plays.ask(plays.number(attack.worth), which[places])
+    worth = plays.ask_each([each.worth for each in attacks], which) * able
+    for bound in filter(None, dict.fromkeys(each.bound for each in attacks)):
+        targets = np.array([each.number if each.bound is bound else -1 for each in attacks])
+        worth[targets[:, None] == plays.ask(plays.number(bound), which)] *= _SCALE
     orders = np.array([plays.number(each.order) for each in attacks])
     cures, left = np.zeros(able.shape, np.int64), np.arange(len(which))
 

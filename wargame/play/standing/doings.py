@@ -23,7 +23,7 @@ from wargame.play.standing.marching import March
 
 class Doings:
     def __init__(self, run: FreeRun, harms: Harms, name: str, holds: bool) -> None:
-        self._run, self.name, self._number = run, name, [*run.base.units].index(name)
+        self._run, self.name, self._number = run, name, run.numbers[name]
         self._routines: list[tuple[Question, Transition]] = []
         self._attacks: list[Attack] = []
         self._march: March | None = None

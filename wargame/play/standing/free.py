@@ -31,6 +31,7 @@ class FreeRun(Run):
         unworn = (((n, f), new) for n, u in position.units.items() for f, new in u.unworn().items())
         self.fresh = self.packing.patch(tuple(unworn)).bits
         """The state in which no unit has come to any harm."""
+        self.numbers = {name: number for number, name in enumerate(position.units, start=1)}
         self.routes, self.when = cache(self._routes), cache(self._when)
         self.given: dict[Transition, CastOrder] = {}
 
@@ -42,8 +43,11 @@ class FreeRun(Run):
         return self.packing.mask([(name, "at"), (name, "heading")])
 
     def _when(self, name: str, when: When) -> Question:
-        def answer(state: State) -> bool:
-            return bool(when.holds(self.packing.unit(name, state), self.book))
+        """A test that gives a unit's name is answered by that unit's `number`."""
+
+        def answer(state: State) -> int:
+            found = when.holds(self.packing.unit(name, state), self.book)
+            return self.numbers.get(found, 0) if isinstance(found, str) else bool(found)
 
         return Question(self.packing.mask((name, each) for each in when.reads), answer)
 

@@ -128,7 +128,7 @@ class March:
         at = {name: _places(plays, name, which) for name in self._run.base.units}
         nearest = np.zeros(len(which), np.int64)
         if enemies:
-            fighting = [plays.ask(plays.number(self._run.fighting[n]), which) for n in enemies]
+            fighting = plays.ask_each([self._run.fighting[name] for name in enemies], which)
             gaps = np.where(fighting, [abs(at[name] - at[self._name]) for name in enemies], inf)
             nearest, left = gaps.argmin(axis=0), left[np.any(fighting, axis=0)]
         others = np.array([at[name] for name in self._others]).reshape(-1, len(which))

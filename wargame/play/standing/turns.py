@@ -1,7 +1,7 @@
 """The turns of a battle under standing orders: who goes when."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from functools import partial
+from functools import cached_property
 from itertools import zip_longest
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from wargame.dice import Odds
 from wargame.play.battle.battle import Battle
 from wargame.play.battle.script import Move
-from wargame.play.odds.packing import Patch, State
+from wargame.play.odds.packing import Mask, Patch, State
 from wargame.play.odds.plays import Plays, Which
 from wargame.play.odds.run import Fork
 from wargame.play.odds.transitions import NOTHING, Question, Stage, Transition, together
@@ -23,10 +23,22 @@ class StandingOrders(FreeRun):
         super().__init__(battle)
         setup, harms, closing = self.setup, Harms(self), battle.closing()
         self.units = {each.name: Doings(self, harms, each.name, each.holds) for each in setup.units}
-        end = self.turn_end(Move.giving(closing.cast) if closing else None)
-        self._turn = [Opening(self, self.units), *self._goes(), *end]
+        self._end = self.turn_end(Move.giving(closing.cast) if closing else None)
+        self._turn = [Opening(self), *self._goes(), *self._end]
         turns = range(setup.first_turn, setup.turns + 1)
         self.forks = [Fork(turn, [each]) for turn in turns for each in self._turn]
+
+    @cached_property
+    def matters(self) -> Mask:
+        """Every field that anything reads. A go may change one that only another unit's reads."""
+        reads = [each.reads for each in self.units.values()] + [each.reads for each in self._end]
+        return together([*reads, self.judged, self.packing.mask([THEIR_LEAD, GONE])])
+
+    def patches(self, ends: Mapping[State, Odds[State]]) -> dict[State, Odds[Patch]]:
+        mask = self.matters
+        return {
+            state: odds.map(lambda end: Patch(mask, end & mask)) for state, odds in ends.items()
+        }
 
     def _goes(self) -> Iterator["Go"]:
         active, enemy = [each for each in self.units.values() if each.can_act], self.setup.enemy
@@ -51,22 +63,21 @@ class StandingOrders(FreeRun):
 class Go(Transition):
     """One unit's go in a turn, if the lead is as stated."""
 
-    def __init__(self, run: FreeRun, unit: Doings, their_lead: bool | None = None) -> None:
+    def __init__(self, run: StandingOrders, unit: Doings, their_lead: bool | None = None) -> None:
         lead, gone = (run.packing.slots[each] for each in (THEIR_LEAD, GONE))
-        fighting, self._unit = run.fighting[unit.name], unit
+        fighting, self._run, self._unit = run.fighting[unit.name], run, unit
 
         def due(state: State) -> bool:
             in_order = their_lead in (None, lead.value(state))
             return bool(in_order and gone.value(state) != unit.name and fighting(state))
 
         self._due = Question(lead.mask | gone.mask | fighting.looks, due)
-        super().__init__(self._due.looks, lambda _: Stage(), lambda: unit.reads)
+        super().__init__(self._due.looks, lambda _: Stage(), lambda: run.matters)
         self._known: dict[State, Odds[Patch]] = {}
 
     def expect(self, states: Iterable[State]) -> None:
         fresh = {seen for state in states if self._due(seen := state & self.reads)}
-        for state, ends in self._unit.ends(sorted(fresh - self._known.keys())).items():
-            self._known[state] = ends.map(partial(Patch, self.reads))
+        self._known |= self._run.patches(self._unit.ends(sorted(fresh - self._known.keys())))
 
     def outcomes(self, state: State) -> Odds[Patch]:
         return self._known.get(state & self.reads, NOTHING)
@@ -78,23 +89,22 @@ class Go(Transition):
 class Opening(Transition):
     """A coin says who leads. But if the turn is under way, the go that has begun is finished."""
 
-    def __init__(self, run: FreeRun, units: Mapping[str, Doings]) -> None:
-        self._units, self._gone = units, run.packing.slots[GONE]
+    def __init__(self, run: StandingOrders) -> None:
+        self._run, self._gone = run, run.packing.slots[GONE]
         toss = Stage(Odds.of(run.packing.patch(((THEIR_LEAD, so),)) for so in (False, True)))
         super().__init__(
             self._gone.mask,
             lambda begun: Stage() if begun else toss,
-            lambda: together(each.reads for each in units.values()),
+            lambda: run.matters,
         )
         self._known: dict[State, Odds[Patch]] = {}
         self._whose = Question(self.looks, lambda state: state >> self._gone.shift)
 
     def expect(self, states: Iterable[State]) -> None:
         seen = sorted({state & self.reads for state in states})
-        for name, unit in self._units.items():
+        for name, unit in self._run.units.items():
             own = [state for state in seen if self._gone.value(state) == name]
-            for state, ends in unit.ends(own, given=1).items():
-                self._known[state] = ends.map(partial(Patch, self.reads))
+            self._known |= self._run.patches(unit.ends(own, given=1))
 
     def outcomes(self, state: State) -> Odds[Patch]:
         return self._known.get(state & self.reads) or super().outcomes(state)
@@ -102,5 +112,5 @@ class Opening(Transition):
     def play(self, plays: Plays, which: Which, turn: int) -> None:
         whose = plays.ask(plays.number(self._whose), which)
         for number in np.unique(whose).tolist():
-            if unit := self._units.get(self._gone.value(number << self._gone.shift)):
+            if unit := self._run.units.get(self._gone.value(number << self._gone.shift)):
                 unit.go(plays, which[whose == number], turn, given=1)

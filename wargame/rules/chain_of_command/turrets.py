@@ -439,6 +439,7 @@ _SHOOTS = Attacks(
     When(("main_gun_lost", *Vehicle.memory()), _gun_is_ready),
     lambda tank, field: _AT_EACH(tank, field) if tank.ap else (),
     in_sight,
+    bound=When(("must_engage", "foe"), lambda tank, _: tank.must_engage and tank.foe),
 )
 _ADVANCES = Marches(
     When(
