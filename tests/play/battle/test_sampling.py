@@ -22,6 +22,7 @@ from wargame.play.battle.battle import upkeep
 from wargame.play.forecasts.forecast import Forecast
 from wargame.play.odds.plays import Plays
 from wargame.play.odds.sample import Start
+from wargame.play.odds.transitions import Stage
 from wargame.play.standing.turns import StandingOrders
 
 
@@ -131,6 +132,18 @@ def test_options_that_cannot_be_solved_are_ranked_by_playouts_that_share_their_d
     assert (found.best, found.assumes) == (None, "Every later decision takes its first option.")
 
 
+def test_an_order_with_too_many_outcomes_to_list_is_rolled_in_each_play():
+    man = {"like": "mg-traverse.targets", "enemy": True, "fields": {"at": (6, 7)}}
+    gun = {"name": "Gun", "fields": {"weapon": "LMG", "at": (2, 7)}}
+    crowd = Scenario(
+        game="mg", turns=1, units=[gun, *(man | {"name": f"Man {n}"} for n in range(18))]
+    )
+    alone = wargame.resolve(crowd.changed({"units": crowd.units[:2]}))
+    found = wargame.resolve(crowd, plays=2000)
+    assert alone.exact and 0.1 < alone.survival["Man 0"] < 0.9
+    assert found.survival["Man 17"] == pytest.approx(alone.survival["Man 0"], abs=0.045)
+
+
 def positions(game):
     """The battles that a few turns of random legal orders pass through."""
     for seed in range(2):
@@ -175,8 +188,8 @@ def test_leaving_out_the_bystanders_that_an_order_does_not_mind_changes_nothing(
                 transition = run.giving(order.cast)
                 real = explore(order.procedure).map(order.edits).map(run.patch)
                 assert (
-                    Start(0, state, transition.outcomes(state)).states
-                    == Start(0, state, real).states
+                    Start(0, state, transition.whole(state)).states
+                    == Start(0, state, Stage(real)).states
                 )
                 (stage,) = Plays(run.memo, [state]).stages(
                     run.memo.number(transition), np.arange(1)

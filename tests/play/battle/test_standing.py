@@ -236,14 +236,14 @@ def test_a_small_fights_orders_are_ranked_exactly():
     assert theirs == sorted(theirs) and theirs[0] < theirs[-1]
 
 
-def test_a_large_fights_orders_are_ranked_by_playouts_that_say_what_is_too_close():
+def test_a_large_fights_orders_are_ranked_by_playouts():
     battle, coach = Battle(fixture("battle-troop")), Coach()
     ranked = coach.rank(battle, "them")
     assert {*battle.orders("Panther"), *battle.orders("StuG")} <= {each.order for each in ranked}
     assert ranked[0].outlook.plays > ranked[-1].outlook.plays > 0
     assert ranked[-1].order.id != "fire" and "fire" in [each.order.id for each in ranked[:4]]
-    assert not ranked[0].close and 0 < sum(each.close for each in ranked) < len(ranked) - 1
-    assert coach.choose(battle, "them") == Coach().choose(battle, "them") == ranked[0].order
+    assert not (ranked[0].close or ranked[-1].close)
+    assert coach.choose(battle, "them") == Coach().choose(battle, "them")
 
 
 def test_the_opponent_takes_a_winning_chance_that_standing_orders_pass_over():

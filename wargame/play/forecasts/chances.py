@@ -7,19 +7,19 @@ from math import hypot
 from typing import Any, NamedTuple
 
 from wargame.core.ruling import Reason
-from wargame.dice import Odds, explore
+from wargame.dice import Dice
 from wargame.play.battle import limits
 from wargame.play.battle.playing import Moment
 from wargame.play.battle.position import Edits, Position
 from wargame.play.battle.script import Script
 from wargame.play.odds import ranking
 from wargame.play.odds.outlook import Outlook
-from wargame.play.odds.packing import Patch
 from wargame.play.odds.run import Run, figures
 from wargame.play.odds.sample import Start
 from wargame.play.odds.scripted import Scripted
 from wargame.play.odds.solve import Progress
 from wargame.play.odds.solver import Solver, Solvers, outlooks
+from wargame.play.odds.transitions import Stage, staged
 from wargame.play.standing.turns import StandingOrders
 
 
@@ -102,7 +102,7 @@ class Chances:
             # Of equal options, one that would be passed over comes last.
             tried = sorted(range(len(refusals)), key=lambda option: bool(refusals[option]))
             options = solver.run.forks[start.fork].options
-            starts = [_then(solver, start, options[n].outcomes(start.state)) for n in tried]
+            starts = [_then(solver, start, options[n].whole(start.state)) for n in tried]
             if exact := solver.exact(starts, choosing=bool(self.exact(moment, best=True))):
                 places = ranking.exactly(exact, line.theirs)
             else:
@@ -131,10 +131,13 @@ class Chances:
         if not (after.entry.instead or self._script.dues[before.due].line.step.options):
             return solver, start
         declared, order, _ = after.move.ready(before.battle.position)
-        edits = explore(order.procedure).map(order.edits) if order else Odds[Edits]({(): 1})
-        return solver, _then(solver, start, edits.map(lambda n: solver.run.patch(declared + n)))
+
+        def edits(dice: Dice) -> Edits:
+            return declared + (order.edits(order.procedure(dice)) if order else ())
+
+        return solver, _then(solver, start, staged(edits, solver.run.patch))
 
 
-def _then(solver: Solver[Any], start: Start, outcomes: Odds[Patch]) -> Start:
+def _then(solver: Solver[Any], start: Start, first: Stage) -> Start:
     """Just after a fork, with its dice yet to fall."""
-    return Start(start.fork + 1, start.state, outcomes, solver.run.dice(start.fork))
+    return Start(start.fork + 1, start.state, first, solver.run.dice(start.fork))

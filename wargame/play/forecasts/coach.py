@@ -6,13 +6,12 @@ from typing import NamedTuple, get_args
 import numpy as np
 
 from wargame.core.hints import Marches
-from wargame.dice import explore
+from wargame.core.model import Changes
 from wargame.errors import InputError, quoted
 from wargame.play.battle import limits
 from wargame.play.battle.battle import Battle, upkeep
 from wargame.play.battle.fighting import Given
 from wargame.play.battle.orders import UnitOrder
-from wargame.play.battle.position import Edits
 from wargame.play.battle.setup import Side
 from wargame.play.forecasts.chances import Swing
 from wargame.play.forecasts.forecast import checked_plays
@@ -24,6 +23,7 @@ from wargame.play.odds.run import figures
 from wargame.play.odds.sample import Start
 from wargame.play.odds.solve import Progress
 from wargame.play.odds.solver import Solver, Solvers, outlooks
+from wargame.play.odds.transitions import Stage, staged
 from wargame.play.standing.free import GONE, THEIR_LEAD
 from wargame.play.standing.marching import middling
 from wargame.play.standing.turns import StandingOrders
@@ -130,12 +130,14 @@ class Coach:
         if not order:
             return start
 
-        def patch(edits: Edits) -> Patch:
-            return run.patch(edits + upkeep(battle.scenario, battle.position.after(edits))[0])
+        def patch(changes: Changes) -> Patch:
+            edits = order.edits(changes)
+            lapsed = upkeep(battle.scenario, battle.position.after(edits))[0] if run.upkeep else ()
+            return run.patch(edits + lapsed)
 
-        first = explore(order.procedure).map(order.edits).map(patch)
+        first = staged(order.procedure, patch)
         if unit and isinstance(order.cast.order.hint, Marches):
-            first = middling(first, run.packing.slots[unit, "at"], start.state)
+            first = Stage(middling(first.odds, run.packing.slots[unit, "at"], start.state))
         dice = run.units[unit].dice(battle.turn, 0) if unit else ()
         return start._replace(first=first, dice=dice)
 

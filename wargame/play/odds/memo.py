@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wargame.core.limits import UNITS
-from wargame.dice import Odds
+from wargame.dice import Odds, Procedure
 from wargame.play.battle.conditions import Judge, Test
 from wargame.play.odds.packing import WORD, Mask, Packing, Patch
 from wargame.play.odds.transitions import Bystanders, Question, Stage, Transition
@@ -59,7 +59,7 @@ class Stencils:
 
 class Memo:
     def __init__(self, packing: Packing, judge: Judge, kept_up: Mask) -> None:
-        """The game's upkeep reads the fields that are `kept_up`."""
+        """A change to a field that is `kept_up` calls for the game's upkeep."""
         self.packing, self.judge, self.kept_up, words = packing, judge, kept_up, packing.words
         self._judged = packing.mask(judge.reads)
         # A key is a sum of words times random numbers, as a chess program's is.
@@ -73,6 +73,7 @@ class Memo:
         self.recent = np.zeros(1 << SLOTS, np.int64)
 
         self.stages: list[Stage] = []
+        self.thrown: dict[int, Procedure[Patch]] = {}
         self.odds, self.then, self.refusal, self.asked = (Column() for _ in range(4))
         self.clauses: dict[str | None, int] = {None: 0}
         self.bystanders: dict[Bystanders | None, int] = {None: 0}
@@ -111,6 +112,8 @@ class Memo:
         return Question(packing.mask(asked.reads), lambda state: asked.holds(packing.unpack(state)))
 
     def stage(self, stage: Stage) -> int:
+        if stage.thrown:
+            self.thrown[len(self.stages)] = stage.thrown
         self.stages.append(stage)
         self.odds.list.append(self._roll(stage.odds))
         self.then.list.append(self.number(stage.then) if stage.then else 0)
@@ -126,10 +129,10 @@ class Memo:
             self.ladder.list.extend(
                 found + n / odds.total for n in accumulate(odds.weights.values())
             )
-            self.patch.list.extend(map(self._patch, odds.weights))
+            self.patch.list.extend(map(self.numbered, odds.weights))
         return found
 
-    def _patch(self, patch: Patch) -> int:
+    def numbered(self, patch: Patch) -> int:
         if (found := self._patches.get(patch)) is None:
             found = self._patches[patch] = self.patches.add(patch)
             self.decisive.list.append(bool(patch.mask & self._judged))

@@ -10,12 +10,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from wargame.dice import Roller
 from wargame.play.battle.conditions import Condition
 from wargame.play.battle.position import Field
 from wargame.play.battle.setup import RESULTS
 from wargame.play.odds.memo import SLOTS, Memo, Numbers
 from wargame.play.odds.packing import WORD, State
-from wargame.play.odds.transitions import Question, Transition
+from wargame.play.odds.transitions import Bystanders, Question, Transition
 
 Which = Numbers
 """Some of the plays, by number."""
@@ -103,31 +104,28 @@ class Plays:
 
     def stages(self, transitions: int | Numbers, which: Which) -> Numbers:
         """What a transition, or its own, would do in each play."""
-        memo, found = self.memo, self.ask(transitions, which)
-        (asking,) = memo.asked[found].nonzero()
+        found = self.ask(transitions, which)
+        (asking,) = (asked := self.memo.asked[found]).nonzero()
         if len(asking):
-            among = self._among(memo.asked[found[asking]], which[asking])
-            asking = asking[among > 0]
-            found[asking] = self.ask(among[among > 0], which[asking])
+            crowds: list[Any] = [*self.memo.bystanders]
+            among = np.zeros(len(which), np.int64)
+            for crowd in np.unique(asked[asking]):
+                places = asking[asked[asking] == crowd]
+                among[places] = self._among(crowds[crowd], which[places])
+            (minded,) = among.nonzero()
+            found[minded] = self.ask(among[minded], which[minded])
         return found
 
-    def _among(self, asked: Numbers, which: Which) -> Numbers:
+    def _among(self, crowd: Bystanders, which: Which) -> Any:
         """The transition that takes in the bystanders who make a difference; 0 if none does."""
-        memo, listed = self.memo, list(self.memo.bystanders)
-        kinds, kind = np.unique(asked, return_inverse=True)
-        crowds: list[Any] = [listed[each] for each in kinds]
-        questions = np.zeros((len(crowds), max(len(each.minded) for each in crowds)), np.int64)
-        for row, crowd in zip(questions, crowds, strict=True):
-            row[: len(crowd.minded)] = [*map(memo.number, crowd.minded)]
-        width = questions.shape[1]
-        minded = self.ask(questions[kind].ravel(), which.repeat(width)).reshape(len(which), width)
+        if not (crowd.minded and (minded := self.ask_each(crowd.minded, which)).any()):
+            return 0
 
         def among(play: int) -> int:
-            places = tuple(minded[play].nonzero()[0].tolist())
-            return memo.number(crowds[kind[play]].among(places)) if places else 0
+            places = tuple(minded[:, play].nonzero()[0].tolist())
+            return self.number(crowd.among(places)) if places else 0
 
-        keys = minded.view(np.uint64) @ memo.salts[:width] + kind.view(np.uint64)
-        return np.asarray(for_each_kind(keys, among))
+        return for_each_kind(self.memo.salts[: len(minded)] @ minded.view(np.uint64), among)
 
     def if_allowed(self, transitions: int | Numbers, which: Which) -> Numbers:
         """The same transitions, with 0 in each play where the rules refuse."""
@@ -140,20 +138,28 @@ class Plays:
         """Carry out a stage in each play, and those that follow it."""
         memo, decisive = self.memo, [which[:0]]
         while len(which):
-            rolls = memo.odds[stages]
-            outcomes = memo.first[rolls]
-            (rolled,) = memo.rolled[rolls].nonzero()
-            if len(rolled):
-                luck = np.random.default_rng([*self._deal, *dice]).random(self._each, np.float32)
-                rungs = rolls[rolled] + luck.take(which[rolled], mode="wrap")
-                outcomes[rolled] = np.searchsorted(memo.ladder.list, rungs, side="right")
-            self._change(patches := memo.patch[outcomes], which)
+            self._change(patches := self._drawn(stages, which, dice), which)
             decisive.append(which[memo.decisive[patches].nonzero()])
             if memo.kept_up:
                 self._stirred[which[memo.stirs[patches].nonzero()]] = True
             (more,) = (then := memo.then[stages]).nonzero()
             stages = self.stages(then[more], which := which[more])
         self.judge(np.concatenate(decisive))
+
+    def _drawn(self, stages: Numbers, which: Which, dice: tuple[int, ...]) -> Numbers:
+        """The patch that each play's dice give."""
+        memo, name = self.memo, [*self._deal, *dice]
+        outcomes = memo.first[rolls := memo.odds[stages]]
+        (rolled,) = memo.rolled[rolls].nonzero()
+        if len(rolled):
+            luck = np.random.default_rng(name).random(self._each, np.float32)
+            rungs = rolls[rolled] + luck.take(which[rolled], mode="wrap")
+            outcomes[rolled] = np.searchsorted(memo.ladder.list, rungs, side="right")
+        patches: Numbers = memo.patch[outcomes]
+        for place in np.isin(stages, [*memo.thrown]).nonzero()[0] if memo.thrown else ():
+            own = Roller(f"{name} {which[place] % self._each}")
+            patches[place] = memo.numbered(memo.thrown[stages[place]](own))
+        return patches
 
     def keep_up(self, parts: Sequence[Transition], which: Which) -> None:
         """The game's upkeep, wherever something that it reads has changed since it last looked."""

@@ -11,7 +11,7 @@ from wargame.core.order import Attack
 from wargame.core.piece import Piece
 from wargame.core.rulebook import Book
 from wargame.core.ruling import Basis
-from wargame.dice import Odds, Replay, exact, explore
+from wargame.dice import Odds, Replay, exact
 from wargame.play.battle import limits
 from wargame.play.battle.battle import Battle, upkeep
 from wargame.play.battle.orders import CastOrder
@@ -29,6 +29,7 @@ from wargame.play.odds.transitions import (
     Stage,
     Transition,
     always,
+    staged,
 )
 
 
@@ -112,7 +113,12 @@ class Run:
 
     @cached_property
     def memo(self) -> Memo:
-        return Memo(self.packing, self.judge, self.upkeep.reads if self.upkeep else 0)
+        return Memo(self.packing, self.judge, self.stirring)
+
+    @property
+    def stirring(self) -> Mask:
+        """The fields whose change may make something lapse."""
+        return self.upkeep.reads if self.upkeep else 0
 
     def play(self, fork: int, plays: Plays, which: Which) -> None:
         """Take the first option there, in some of the plays."""
@@ -251,7 +257,7 @@ class _Ruled:
         self._minds = order.order.minds if order and order.bystanders else None
         self._harmed = run.harmed(move.order) if move.order else 0
         self._harms: dict[int, Transition] = {}
-        self._harm = cache(self._harm_done)
+        self._harm, self._listing = cache(self._harm_done), True
 
     def transition(self) -> Transition:
         run, move = self._run, self._whole
@@ -291,15 +297,16 @@ class _Ruled:
                 found = known[changes] = run.patch(declared + order.edits(changes))
             return found
 
-        then = None
         if self._order and self._harmed and isinstance(order.plan, Attack):
-            odds, then = Odds.certain(patch(order.plan.own)), self._then(exact(*order.plan.roll))
+            stage = Stage(Odds.certain(patch(order.plan.own)), self._then(exact(*order.plan.roll)))
         else:
-            odds = explore(order.procedure).map(patch)
+            # It takes a while to find that there are too many outcomes, so that is done only once.
+            stage = staged(order.procedure, patch, listing=self._listing)
+            self._listing = not stage.thrown
         run.rulings += 1
         run.note(order.cast, order.book)
         unless = self._bystanders if asks and order.book.asked_bystanders else None
-        return Stage(odds, then, refusal.rule if refusal else None, unless)
+        return stage._replace(refusal=refusal.rule if refusal else None, unless=unless)
 
     def _then(self, results: Odds[Any]) -> Transition:
         if (found := self._harms.get(id(results))) is None:

@@ -11,10 +11,10 @@ from wargame.play.battle import limits
 from wargame.play.battle.setup import RESULTS, Result
 from wargame.play.odds.memo import Numbers
 from wargame.play.odds.outlook import Outlook
-from wargame.play.odds.packing import Patch, State
+from wargame.play.odds.packing import State
 from wargame.play.odds.plays import LOSE, UNDECIDED, WIN, Plays
 from wargame.play.odds.run import Run
-from wargame.play.odds.transitions import NOTHING, Stage
+from wargame.play.odds.transitions import Stage
 
 
 class Start(NamedTuple):
@@ -22,14 +22,14 @@ class Start(NamedTuple):
 
     fork: int
     state: State
-    first: Odds[Patch] = NOTHING
+    first: Stage = Stage()
     """An order that has been given, and whose dice have yet to fall."""
     dice: tuple[int, ...] = ()
     """The name of those dice."""
 
     @property
     def states(self) -> Odds[State]:
-        return self.first.map(lambda patch: patch.over(self.state))
+        return self.first.odds.map(lambda patch: patch.over(self.state))
 
 
 class Playouts:
@@ -46,7 +46,7 @@ class Playouts:
         """It yields the share done."""
         run, plays, starts = self._run, self.plays, self._starts
         everyone = np.arange(plays.count)
-        stages = np.repeat([run.memo.stage(Stage(each.first)) for each in starts], self._each)
+        stages = np.repeat([run.memo.stage(each.first) for each in starts], self._each)
         for dice in dict.fromkeys(each.dice for each in starts):
             which = everyone[np.repeat([each.dice == dice for each in starts], self._each)]
             plays.roll(stages[which], which, dice)

@@ -47,6 +47,8 @@ class Solver(Generic[R]):
 
     def exact(self, starts: Sequence[Start], choosing: bool = False) -> list[Outlook] | None:
         """From each of some starts at one fork; None if that would be too much work."""
+        if any(each.first.thrown for each in starts):
+            return None
         fork, spreads = starts[0].fork, [each.states for each in starts]
         states = dict.fromkeys(state for odds in spreads for state in odds.weights)
         unknown = [each for each in states if not self._look_up(fork, each, choosing)]

@@ -3,13 +3,15 @@
 A transition says which fields it looks at. States that agree on those share its outcomes.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from contextlib import suppress
 from functools import cache, cached_property
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
-from wargame.dice import Odds
+from wargame.dice import Odds, Procedure, TooManyOutcomes, explore
 from wargame.play.odds.packing import Mask, Patch, State
 
+T = TypeVar("T", bound=Hashable)
 NOTHING = Odds.certain(Patch())
 
 
@@ -42,6 +44,16 @@ class Stage(NamedTuple):
     """The clause that forbids the order, if one does."""
     unless: Bystanders | None = None
     """This holds only if none of these makes a difference."""
+    thrown: Procedure[Patch] | None = None
+    """In place of odds with too many outcomes to list: each play rolls this for itself."""
+
+
+def staged(procedure: Procedure[T], patch: Callable[[T], Patch], *, listing: bool = True) -> Stage:
+    """The stage in which a procedure is rolled."""
+    with suppress(TooManyOutcomes):
+        if listing:
+            return Stage(explore(procedure).map(patch))
+    return Stage(thrown=lambda dice: patch(procedure(dice)))
 
 
 class Transition:
@@ -77,7 +89,8 @@ class Transition:
         return found
 
     def outcomes(self, state: State) -> Odds[Patch]:
-        found = self.stage(state)
+        if (found := self.stage(state)).thrown:
+            raise TooManyOutcomes
         if not found.then:
             return found.odds
         (first,) = found.odds.weights
@@ -85,6 +98,14 @@ class Transition:
         if (both := self._both.get(key := (first, id(later)))) is None:
             both = self._both[key] = later, later.map(first.then)
         return both[1]
+
+    def whole(self, state: State) -> Stage:
+        """All of it as one stage."""
+        return (
+            Stage(thrown=thrown)
+            if (thrown := self.stage(state).thrown)
+            else Stage(self.outcomes(state))
+        )
 
     def expect(self, states: Iterable[State]) -> None:
         """The `outcomes` of all these are about to be asked for."""

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from wargame.core.hints import Attacks
-from wargame.dice import Odds
+from wargame.dice import Odds, Roller
 from wargame.play.battle.orders import CastOrder
 from wargame.play.battle.position import GROUND
 from wargame.play.odds.memo import Numbers
@@ -20,6 +20,7 @@ LESSER_HARM = 0.2
 UNNAMED = 0.25
 """What a unit is worth that the conditions of victory do not name, beside one that they do."""
 _STEPS_AHEAD = 8
+_TRIAL_ROLLS = 40
 _SCALE = 1_000_000
 
 Cures = Mapping[str, Callable[[], Transition]]
@@ -60,9 +61,8 @@ class Harms:
                 out += weight
             elif (after ^ state) & own:
                 hurt += weight
-        return self._weights[name] * (
-            out + LESSER_HARM * hurt if self._enemy[name] != side else -out
-        )
+        done = out + LESSER_HARM * hurt if self._enemy[name] != side else -out
+        return self._weights[name] * done
 
 
 class Attack:
@@ -72,10 +72,8 @@ class Attack:
         self._run, self._hint, self._actor = run, hint, order.actors[0]
         self.target, self._cures, self._harms = target, cures, harms
         self.order, self.open = run.giving(order), run.when(self._actor, hint.when)
-        self.bound, self.number = (
-            hint.bound and run.when(self._actor, hint.bound),
-            run.numbers[target],
-        )
+        self.bound = run.when(self._actor, hint.bound) if hint.bound else None
+        self.number = run.numbers[target]
         packing = run.packing
         looks = self.order.looks | run.harmed(order) | run.vitals
         looks &= packing.of(target) & ~run.forget.mask
@@ -89,15 +87,17 @@ class Attack:
         """The harm that it would do from where it stands, were it fresh and ready. Its own state
         is left out, since every play would otherwise ask something different."""
         run, share, actions = self._run, 1.0, 1
-        unit, target = (run.packing.unit(name, state) for name in (self._actor, self.target))
-        if not (
-            target.fighting and self._hint.near(run.packing.ground(state), run.book, unit, target)
-        ):
+        if not run.fighting[self.target](state):
+            return 0
+        pieces = run.packing.unit(self._actor, state), run.packing.unit(self.target, state)
+        if not self._hint.near(run.packing.ground(state), run.book, *pieces):
             return 0
         state |= run.fresh & ~self._looks
         for _ in range(_STEPS_AHEAD):
             if (stage := self.order.stage(state)).refusal is None:
                 odds = stage.then.outcomes(state) if stage.then else stage.odds
+                if stage.thrown:
+                    odds = Odds.of(stage.thrown(Roller(seed)) for seed in range(_TRIAL_ROLLS))
                 if (harm := self._harms(self._actor, odds, state)) > 0 or not self._hint.drill:
                     return max(0, round(_SCALE * harm * share / actions))
                 actions += 1

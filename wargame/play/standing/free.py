@@ -1,11 +1,13 @@
 """The run of a battle with no script, in which any order may be given: it keeps every field."""
 
 from functools import cache
+from itertools import product
 
 from wargame.core.hints import When
 from wargame.play.battle import limits
 from wargame.play.battle.battle import Battle
 from wargame.play.battle.orders import CastOrder
+from wargame.play.battle.position import GROUND
 from wargame.play.battle.script import Move
 from wargame.play.odds.packing import NOTES, Mask, State
 from wargame.play.odds.run import Run
@@ -34,6 +36,13 @@ class FreeRun(Run):
         self.numbers = {name: number for number, name in enumerate(position.units, start=1)}
         self.routes, self.when = cache(self._routes), cache(self._when)
         self.given: dict[Transition, CastOrder] = {}
+
+    @property
+    def stirring(self) -> Mask:
+        """No rule gives a unit what it cannot keep up, as an umpire might."""
+        rule = self.setup.ruleset.upkeep if self.upkeep else None
+        fields = product(self.base.units, rule.minds.theirs if rule else ())
+        return self.packing.mask(fields) | (self.packing.of(GROUND) if rule else 0)
 
     def giving(self, order: CastOrder) -> Transition:
         self.given[found := self.of(Move.giving(order))] = order
