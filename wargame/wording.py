@@ -33,6 +33,12 @@ def inches(length: float, *limits: float) -> str:
     return f'{measured(length, *limits)}"'
 
 
+def moving(length: float, heading: float | None) -> str:
+    """An order's label."""
+    far = inches(length)
+    return f"Move {far} ahead" if heading is None else f"Turn to {heading:g}° and move {far}"
+
+
 def counted(count: int, one: str, many: str = "") -> str:
     return f"{count} {one if count == 1 else many or one + 's'}"
 

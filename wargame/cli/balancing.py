@@ -37,13 +37,15 @@ def _value(text: str) -> Any:
     return {"yes": True, "no": False}.get(text.lower(), text)
 
 
-def _values(text: str) -> list[Any] | range | None:
+def _values(path: str, text: str) -> list[Any] | range | None:
     """ "4,6,8", "Sherman,Cromwell" or "4..12". With none, the path's own range."""
     low, dots, high = (_value(each.strip()) for each in text.partition(".."))
     if not dots:
         return [_value(each.strip()) for each in text.split(",")] if text else None
     if not (type(low) is type(high) is int and low <= high):
-        raise InputError(f"should run up between whole numbers, as 4..12 does, not {quoted(text)}")
+        raise InputError(
+            f"should run up between whole numbers, as 4..12 does, not {quoted(text)}", path
+        )
     return range(low, high + 1)
 
 
@@ -58,7 +60,9 @@ def sweep(source: str, paths: tuple[str, ...], plays: int | None, as_json: bool)
     from wargame.render import fairness
 
     scenario: Scenario = opened_scenario(source)
-    wanted = {path: _values(text) for path, _, text in (each.partition("=") for each in paths)}
+    wanted = {
+        path: _values(path, text) for path, _, text in (each.partition("=") for each in paths)
+    }
     if len(wanted) < len(paths):
         raise InputError("that is the same path twice; give it once, with all of its values")
     frame = _worked_out(lambda told: wargame.sweep(scenario, wanted, progress=told, plays=plays))

@@ -61,11 +61,13 @@ def _asked(coach: "Coach", battle: "Battle", units: list[str]) -> "UnitOrder | N
         for place, (order, outlook, close) in enumerate(ranked)
     ]
     click.echo(f"\n{battle.scenario.turn_name} {battle.turn}: orders for {', '.join(units)}")
-    shown, choices = rows[:_LISTED], [*map(str, range(len(rows) + 1)), "all"]
+    shown, choices = rows[:_LISTED], [*map(str, range(len(rows) + 1)), "all", "stop"]
     while True:
         click.echo("\n".join(text.columns(shown)))
-        question = "Order (0 for no more, all to list every one)"
+        question = "Order (0 for no more, all to list every one, or stop)"
         typed = click.prompt(question, "1", type=click.Choice(choices), show_choices=False)
+        if typed == "stop":
+            raise click.exceptions.Exit
         if typed != "all":
             return ranked[int(typed) - 1].order if int(typed) else None
         shown = rows

@@ -57,7 +57,9 @@ class Control:
 def checked_number(value: Any, low: float, high: float, whole: bool, path: str = "") -> float:
     if not isinstance(value, int | float) or not low <= value <= high or (whole and value % 1):
         kind = "whole number" if whole else "number"
-        raise InputError(f"should be a {kind} from {low:g} to {high:g}, not {quoted(value)}", path)
+        raise InputError(
+            f"should be a {kind} from {low:.12g} to {high:.12g}, not {quoted(value)}", path
+        )
     return int(value) if whole else float(value)
 
 

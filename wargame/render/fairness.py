@@ -21,11 +21,16 @@ def table_text(scenario: Scenario, frame: "pd.DataFrame") -> str:
         chances = (share(row[result], row["plays"]) for result in RESULTS)
         how = "exact" if row["exact"] else f"estimate, {points(row['margin'])} points"
         rows.append((*(spoken(row[key]) for key in keys), *chances, how))
-    return "\n".join([scenario.title, "", *columns(rows)])
+    stuck = (
+        ["", "No single change brings it nearer to even."]
+        if keys == ["change"] and len(frame) == 1
+        else []
+    )
+    return "\n".join([scenario.title, "", *columns(rows), *stuck])
 
 
 def map_text(scenario: Scenario, unit: str, frame: "pd.DataFrame") -> str:
-    name = scenario.start().named(unit)
+    name = scenario.start().unit_named(unit)
     side, result = (scenario.them, "lose") if scenario.enemy[name] else (scenario.us, "win")
     chances: Any = frame[result].to_dict()
     xs, ys = (sorted({spot[axis] for spot in chances}) for axis in (0, 1))

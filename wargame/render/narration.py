@@ -24,6 +24,7 @@ def turn_table(forecast: Forecast, *, in_full: bool = False) -> Grid:
     rows = [
         (str(turn), *(str(odds[n]) if in_full else share(odds[n], plays) for n in RESULTS))
         for turn, odds in enumerate(by_turn, start=1)
+        if turn >= min(s.first_turn, s.turns)
     ]
     heads = s.turn_name, capitalised(s.us), capitalised(s.them), "Undecided"
     widest = margin((odds[result] for odds in by_turn for result in RESULTS), plays)
@@ -54,13 +55,16 @@ def standing_of(place: int, outlook: Outlook, close: bool) -> str:
     """How an option ranks: "best", "2nd"."""
     if close:
         return "too close to the best to tell" if outlook.plays else "as good as the best"
+    if place and outlook.plays:
+        return "worse"
     return ordinal(place + 1) if place else "best"
 
 
 def option_chance(outlook: Outlook, theirs: bool) -> str:
     """A side may rightly take a smaller chance of winning for a larger one of a draw."""
-    draw = f", draw {share(outlook.undecided, outlook.plays)}" if outlook.undecided else ""
-    return outlook.chance(theirs) + draw
+    win, draw = (share(n, outlook.plays) for n in (outlook[theirs], outlook.undecided))
+    text = f"{win}, draw {draw}" if outlook.undecided else win
+    return f"about {text}, {points(outlook.margin)}" if outlook.plays else text
 
 
 def advice_lines(forecast: Forecast) -> list[str]:
@@ -115,6 +119,8 @@ def forecast_text(forecast: Forecast) -> str:
     s, lines = forecast.scenario, [*_opening(forecast.scenario), "", forecast.verdict]
     if not s.steps:
         lines.append(fill(forecast.assumes, _WIDTH))
+    elif forecast.chances.choosing:
+        lines.append("That is with the first option taken at each decision.")
     for table in (turn_table(forecast), survival_table(forecast)):
         lines += ["", table.title, *columns([table.columns, *table.rows])]
     if forecast.left_out:

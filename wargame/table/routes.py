@@ -58,6 +58,9 @@ class Routes:
     def _to_goal(self, goal: Point) -> Any:
         return (self._between + self._legs(goal)).min(axis=1)
 
+    def inside(self, point: Point) -> bool:
+        return any(each.holds(point) for each in self._blocks)
+
     def shortest(self, start: Point, goal: Point) -> Route:
         if not first_in_the_way(start, goal, self._blocks):
             return Route(dist(start, goal), goal)

@@ -86,6 +86,13 @@ def test_the_changes_that_are_found_bring_a_duel_nearer_to_even():
     assert frame["share"].iloc[1] == float(odds["win"] / (odds["win"] + odds["lose"]))
 
 
+def test_where_only_one_side_can_win_even_is_half_of_all_games():
+    frame = wargame.balance(
+        with_tanks(cromwell={"ap": 0}, steps=[]).changed({"turns": 6}), plays=1000
+    )
+    assert frame["win"].iloc[0] > 0.9 and frame["win"].iloc[1] == pytest.approx(0.5, abs=0.05)
+
+
 def test_every_kind_of_change_is_tried():
     from wargame.play.forecasts import tweaks
 

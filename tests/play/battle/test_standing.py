@@ -4,6 +4,7 @@ from itertools import zip_longest
 from math import dist
 
 import pytest
+from icepool import d6
 
 import wargame
 from benchmarks.battles import crowded, lines
@@ -184,7 +185,7 @@ def test_a_unit_goes_round_a_building_for_a_shot_unless_it_holds_its_ground(game
     )
     scenario = free(*units, game=game, terrain=[BARN])
     given, _ = orders_of(scenario, "Mover", Roller(2), turns=8)
-    assert given[0].id in ("move", "drive") and {"fire", "engage"} & {n.id for n in given}
+    assert given[0].id in ("move", "drive") and "fire" in {n.id for n in given}
     assert wargame.resolve(scenario, plays=500).chance > 0
     held = scenario.changed({"units.0.holds": True, "units.1.holds": True})
     assert wargame.resolve(held).odds["result"] == {"undecided": 1}
@@ -198,13 +199,71 @@ def test_a_move_does_not_run_into_another_unit():
     assert dist(after.units["Sherman"].at, (30, 4)) == pytest.approx(3 + 4 + 2)
 
 
-def test_a_forecast_moves_by_the_middle_roll_towards_a_line_that_wins():
-    """Three dice and 3" make 13" a Phase."""
+def test_a_race_for_a_line_rolls_its_movement_dice():
+    """Three dice and 3" a Phase, with 26" to go."""
     units, victory = [tank("Sherman", (30, 4))], {"win": "Sherman.at.y at least 30"}
-    odds = wargame.resolve(free(*units, turns=3, victory=victory)).odds
-    assert (odds["turn-1"], odds["turn-2"]) == ({"undecided": 1}, {"win": 1})
-    further = {"win": "Sherman.at.y at least 30.5"}
-    assert wargame.resolve(free(*units, turns=2, victory=further)).chance == 0
+    found = wargame.resolve(free(*units, turns=2, victory=victory))
+    assert found.chance == (6 @ d6 >= 20).probability(True) and not found.left_out
+
+
+def test_any_other_move_goes_by_the_middle_roll_and_the_forecast_says_so():
+    """Sight passes through 6" of wood. From 19" apart, 10 on the dice and 3" is just enough."""
+    wood = {"kind": "wood", "at": (30, 20), "width": 40, "depth": 40}
+
+    def forecast(apart, turns):
+        units = tank("Sherman", (30, 4)), tank("Jeep", (30, 4 + apart), 180)
+        return wargame.resolve(free(*units, turns=turns, terrain=[wood]))
+
+    assert forecast(19, 2).chance == forecast(6, 1).chance > forecast(19.5, 2).chance
+    assert "middle roll" in forecast(19, 2).left_out
+
+
+@pytest.mark.parametrize("kind", ["wood", "smoke"])
+def test_two_tanks_that_meet_head_on_in_a_wood_or_smoke_get_their_shot(kind):
+    units = tank("Sherman", (36, 5)), tank("Panzer IV H", (36, 43), 180)
+    between = {"kind": kind, "at": (36, 24), "width": 12, "depth": 12}
+    assert (
+        wargame.resolve(free(*units, turns=20, terrain=[between]), plays=400).outlook.undecided
+        < 0.3
+    )
+
+
+def test_a_truck_does_not_drive_off_the_map_to_lose():
+    units = (
+        unit("Gun", weapon="LMG", at=(1, 5), rounds=0),
+        unit("Truck", True, speed=60, at=(10, 5)),
+    )
+    scenario = free(*units, game="mg")
+    assert wargame.resolve(scenario).odds["result"] == {"undecided": 1}
+    escaping = scenario.changed({"victory.lose": "Truck.status is escaped"})
+    assert wargame.resolve(escaping).odds["result"] == {"lose": 1}
+
+
+def test_the_opponent_neither_dithers_nor_moves_a_unit_that_holds_its_ground():
+    scenario = lines("ir", 3, 2).changed({"turns": 4, "units.0.holds": True, "units.2.holds": True})
+    coach, start = Coach(), Battle(scenario)
+    given, end = wargame.fight(start, coach.choose, coach.choose, Roller(1))
+    switches = Counter((n.before.turn, n.order.unit) for n in given if n.order.id == "switch")
+    assert max(switches.values(), default=0) <= 1
+    assert all(end.units[name].at == start.units[name].at for name in ("Blue 1", "Orange 1"))
+    assert "Next in the drill" not in {each.order.label for each in given}
+
+
+def test_slips_in_a_fight_are_explained():
+    battle, coach = Battle(SMALL["coc"]), Coach()
+    for slip, mend in (
+        (lambda: wargame.fight(SMALL["coc"], coach.choose, coach.choose), "wargame.Battle"),
+        (lambda: wargame.fight(battle, coach.choose, coach.choose, 1), "Roller"),
+        (lambda: wargame.fight(battle, None, None), "a function"),
+        (
+            lambda: wargame.fight(battle, *[lambda now, _: now.orders()[0]] * 2),
+            "expected an order for",
+        ),
+        (lambda: coach.review(battle.orders()), "`fight` gives"),
+        (lambda: wargame.resolve(SMALL["coc"], 500), "progress: should be a function"),
+    ):
+        with pytest.raises(wargame.InputError, match=mend):
+            slip()
 
 
 def test_a_house_rule_that_lets_a_unit_fire_for_ever_still_gives_an_answer():

@@ -5,6 +5,7 @@ from itertools import cycle
 from typing import NamedTuple
 
 from wargame.dice import Roller, Throw, Thrower
+from wargame.errors import InputError, quoted
 from wargame.play.battle.battle import Battle
 from wargame.play.battle.limits import ORDERS_IN_A_GO
 from wargame.play.battle.orders import UnitOrder
@@ -36,6 +37,12 @@ def fight(
 ) -> Fight:
     """A die says who starts each turn. The sides then take turns to pick a unit that has not had
     its go, and to give it all of its orders."""
+    if not isinstance(battle, Battle):
+        raise InputError(f"should be a wargame.Battle, not {quoted(battle)}", "battle")
+    if not isinstance(dice, Thrower | None):
+        raise InputError(f"should be Roller(seed), not {quoted(dice)}", "dice")
+    if not (callable(us) and callable(them)):
+        raise InputError("each side needs a function that gives its orders, such as `coach.choose`")
     dice, given, enemy = dice or Roller(), [], battle.scenario.enemy
 
     def go(battle: Battle, commander: Commander, waiting: list[str]) -> Battle:
@@ -44,6 +51,8 @@ def fight(
         for _ in range(ORDERS_IN_A_GO):
             if battle.over or not (who and (order := commander(battle, who))):
                 break
+            if not (isinstance(order, UnitOrder) and order.unit in who):
+                raise InputError(f"expected an order for {' or '.join(who)}, not {quoted(order)}")
             who, rest = [n for n in who if n == order.unit], [n for n in waiting if n != order.unit]
             told, before = len(dice.log), battle
             battle = battle.give(order, dice).paid_up(dice)

@@ -36,11 +36,19 @@ class Position:
 
     def named(self, name: object) -> str:
         """A holder's own name, from that name in any case."""
-        if isinstance(name, str) and name in self.units:
-            return name
+        return (
+            name
+            if isinstance(name, str) and name in self.units
+            else self._among(self.holders, name)
+        )
+
+    def unit_named(self, name: object) -> str:
+        return self._among([*self.units], name)
+
+    def _among(self, names: list[str], name: object) -> str:
         wanted = printable(str(name)).strip().casefold()
-        if (found := next((n for n in self.holders if n.casefold() == wanted), None)) is None:
-            raise unknown("unit", name, self.holders)
+        if (found := next((n for n in names if n.casefold() == wanted), None)) is None:
+            raise unknown("unit", name, names)
         return found
 
     def split(self, path: str) -> tuple[str, str]:

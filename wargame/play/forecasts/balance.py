@@ -1,8 +1,8 @@
 """Is it fair? A scenario's odds as it is changed: by a path, towards even, and over the table."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import islice, product
-from math import prod
+from itertools import count, islice, product
+from math import isnan, prod
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from wargame.core.fields import checked_number
@@ -13,7 +13,7 @@ from wargame.play.battle import limits
 from wargame.play.battle.playing import Play
 from wargame.play.battle.scenario import Scenario
 from wargame.play.forecasts import tweaks
-from wargame.play.forecasts.forecast import Forecast, checked_plays
+from wargame.play.forecasts.forecast import Forecast, checked_plays, checked_progress
 from wargame.play.odds.outlook import Outlook
 
 if TYPE_CHECKING:
@@ -38,7 +38,8 @@ def _row(outlook: Outlook) -> dict[str, Any]:
     return chances | {"exact": not outlook.plays, "plays": outlook.plays, "margin": outlook.margin}
 
 
-def _unplayed(scenario: Scenario) -> Scenario:
+def _unplayed(scenario: Scenario, progress: Counter | None) -> Scenario:
+    checked_progress(progress)
     if not isinstance(scenario, Scenario):
         raise InputError(f"should be a scenario, not {quoted(scenario)}", "scenario")
     return scenario.changed({"played": ()}) if scenario.played else scenario
@@ -65,11 +66,11 @@ def sweep(
     plays: int | None = None,
 ) -> "pd.DataFrame":
     """The odds at each value of one path, or at each pair of values of two."""
-    scenario, plays = _unplayed(scenario), checked_plays(plays) or limits.EARLY_PLAYS
+    scenario, plays = _unplayed(scenario, progress), checked_plays(plays) or limits.EARLY_PLAYS
     wanted = _paired(paths, values)
     axes = [_values(scenario, *each) for each in wanted.items()]
-    if (count := prod(map(len, axes))) > limits.SWEPT:
-        raise InputError(f"make {count:,} scenarios; the limit is {limits.SWEPT:,}", "values")
+    if prod(map(len, axes)) > limits.SWEPT:
+        raise InputError(f"make too many scenarios; the limit is {limits.SWEPT:,}", "values")
     cases, refusals = [], []
     for changes in (dict(zip(wanted, each, strict=True)) for each in product(*axes)):
         try:
@@ -123,14 +124,24 @@ def balance(
     scenario: Scenario, progress: Counter | None = None, *, plays: int | None = None
 ) -> "pd.DataFrame":
     """The single changes that bring it nearest to even, best first, after the scenario as it is."""
-    scenario, plays = _unplayed(scenario), checked_plays(plays) or limits.EARLY_PLAYS
-    judge, victory = Play(scenario).battle.judge, scenario.victory
-    can_win, can_lose = (
-        bool(told.lines) or victory.otherwise == result
-        for told, result in ((judge.win, "win"), (judge.lose, "lose"))
-    )
+    scenario, plays = _unplayed(scenario, progress), checked_plays(plays) or limits.EARLY_PLAYS
+    now = _Tried(tweaks.Tweak("No change", scenario), outlook_of(scenario, plays, scenario))
+    scales = tweaks.scales(scenario)
+    total, counting = 2 * len(scales) + _LOOKED_AT_CLOSELY, count(1)
+
+    def step() -> None:
+        if progress:
+            progress(next(counting), total)
+
+    def tried(tweak: tweaks.Tweak, plays: int = limits.FIRST_PLAYS) -> _Tried:
+        return _Tried(tweak, outlook_of(tweak.scenario, plays, scenario))
+
+    greatest = [tried(scale[-1]) for scale in _each(scales, lambda *_: step())]
+    can_win, can_lose = (any(each.outlook[n] for each in (now, *greatest)) for n in (0, 1))
     if not (can_win or can_lose):
-        raise InputError("nobody can win it yet; give it two sides, or say what counts as winning")
+        raise InputError(
+            "neither side ever wins; check that they can fight, and what counts as winning"
+        )
 
     def share(outlook: Outlook) -> float:
         """Of the decided games. Where only one side can win, the other has all the rest."""
@@ -138,30 +149,24 @@ def balance(
         lost = outlook.lose if can_lose else 1 - outlook.win
         return float(won / (won + lost)) if won + lost else float("nan")
 
-    def uneven(tried: _Tried) -> float:
-        return abs(found - 0.5) if (found := share(tried.outlook)) == found else 1
+    def uneven(each: _Tried) -> float:
+        return 1 if isnan(found := share(each.outlook)) else abs(found - 0.5)
 
-    def roughly(tweak: tweaks.Tweak) -> _Tried:
-        return _Tried(tweak, outlook_of(tweak.scenario, 1, scenario))
+    def tips(each: _Tried) -> bool:
+        return (share(each.outlook) > 0.5) != (share(now.outlook) > 0.5)
 
-    now = _Tried(tweaks.Tweak("No change", scenario), outlook_of(scenario, plays, scenario))
-    ahead, scales = share(now.outlook) > 0.5, tweaks.scales(scenario)
-    total, found = len(scales) + _LOOKED_AT_CLOSELY, []
-    for done, scale in enumerate(scales, start=1):
-        # A scale runs from its least change to its greatest, so halve it to find where it tips.
-        tried, low, high = [roughly(scale[-1])], 0, len(scale) - 1
-        while low < high and (share(tried[0].outlook) > 0.5) != ahead:
-            tried.append(roughly(scale[middle := (low + high) // 2]))
-            tipped = (share(tried[-1].outlook) > 0.5) != ahead
-            low, high = (low, middle) if tipped else (middle + 1, high)
-        found.append(min(reversed(tried), key=uneven))
-        if progress:
-            progress(done, total)
-    best = []
-    for done, (tweak, _) in enumerate(sorted(found, key=uneven)[:_LOOKED_AT_CLOSELY], len(scales)):
-        best.append(_Tried(tweak, outlook_of(tweak.scenario, plays, scenario)))
-        if progress:
-            progress(done + 1, total)
+    def nearest(scale: list[tweaks.Tweak], end: _Tried) -> _Tried:
+        """A scale runs from its least change to its greatest, so halve it to see where it tips."""
+        seen, low, high = [end], 0, len(scale) - 1
+        while low < high and tips(end):
+            seen.insert(0, tried(scale[middle := (low + high) // 2]))
+            low, high = (low, middle) if tips(seen[0]) else (middle + 1, high)
+        return min(seen, key=uneven)
+
+    found = sorted(map(nearest, _each(scales, lambda *_: step()), greatest), key=uneven)
+    best = [
+        tried(each.tweak, plays) for each in _each(found[:_LOOKED_AT_CLOSELY], lambda *_: step())
+    ]
     helping = sorted(
         (each for each in best if uneven(each) < uneven(now) - _WORTH_SAYING), key=uneven
     )
@@ -186,13 +191,11 @@ def placement(
     plays: int | None = None,
 ) -> "pd.DataFrame":
     """The odds with one unit starting at each spot of a grid, and facing its nearest enemy."""
-    scenario, plays = _unplayed(scenario), checked_plays(plays) or limits.ROUGH_PLAYS
+    scenario, plays = _unplayed(scenario, progress), checked_plays(plays) or limits.ROUGH_PLAYS
     if spacing is not None:
         checked_number(spacing, 1, TABLE_SIDE, False, "spacing")
-    name = tweaks.unit_named(scenario, unit)
-    if len(spots := tweaks.grid(scenario, name, spacing)) > limits.SWEPT:
-        raise InputError(f"makes {len(spots):,} spots; the limit is {limits.SWEPT:,}", "spacing")
-    if not spots:
+    name = scenario.start().unit_named(unit)
+    if not (spots := tweaks.grid(scenario, name, spacing)):
         raise InputError("leaves no free spot; make it smaller", "spacing")
     cases = (((x, y), tweaks.put(scenario, name, (x, y))) for x, y in _each(spots, progress))
     rows = [{"x": x, "y": y, **_row(outlook_of(case, plays, scenario))} for (x, y), case in cases]

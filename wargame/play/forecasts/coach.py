@@ -7,6 +7,7 @@ import numpy as np
 
 from wargame.core.hints import Marches
 from wargame.core.model import Changes
+from wargame.dice import Odds, explore
 from wargame.errors import InputError, quoted
 from wargame.play.battle import limits
 from wargame.play.battle.battle import Battle, upkeep
@@ -24,8 +25,7 @@ from wargame.play.odds.sample import Start
 from wargame.play.odds.solve import Progress
 from wargame.play.odds.solver import Solver, Solvers, outlooks
 from wargame.play.odds.transitions import Stage, staged
-from wargame.play.standing.free import GONE, THEIR_LEAD
-from wargame.play.standing.marching import middling
+from wargame.play.standing.free import GONE, THEIR_LEAD, Begun
 from wargame.play.standing.turns import StandingOrders
 
 Who = str | Collection[str]
@@ -78,9 +78,11 @@ class Coach:
         plays = Plays(run.memo, [start.state])
         for name in names:
             if chosen := int(run.units[name].choose(plays, np.arange(1))[0]):
-                cast = run.given[run.memo.transitions[chosen]]
+                cast, label = run.given[run.memo.transitions[chosen]]
                 order = battle.order(cast.section.id, cast.order.id, cast.cast, **cast.fields)
-                return next((each for each in battle.orders(name) if each == order), order)
+                order.label = label or order.label
+                listed = sorted(battle.orders(name), key=lambda each: each != order)
+                return next((each for each in listed if _alike(each, order)), order)
         return None
 
     def rank(self, battle: Battle, who: Who, plays: int = limits.RANKING_PLAYS) -> list[Ranked]:
@@ -102,10 +104,16 @@ class Coach:
     def choose(self, battle: Battle, who: Who) -> UnitOrder | None:
         """The opponent's next order, or None if it is done for this turn. In a large fight it
         looks less far ahead than `rank` does."""
-        options = self._options(battle, who)
+        options, packing = self._options(battle, who), self._at(battle)[0].run.packing
         usual = next(iter(options.values()), [None])[0]
         if len(options) < 2 or (usual and usual.cast.order.owed):
             return usual
+        held = packing.mask((each.name, "at") for each in battle.scenario.units if each.holds)
+        options = {
+            start: orders
+            for start, orders in options.items()
+            if not any(patch.mask & held for patch in start.first.odds.weights)
+        }
         solver, starts, theirs = self._at(battle)[0], [*options], _is_theirs(battle, who)
         if exact := solver.exact(starts):
             return options[starts[ranking.exactly(exact, theirs)[0].option]][0]
@@ -114,47 +122,73 @@ class Coach:
     def _options(self, battle: Battle, who: Who) -> dict[Start, list[UnitOrder | None]]:
         """The legal orders, with those that come to the same thing together. The one that standing
         orders would give is first."""
-        usual, theirs = self.standing(battle, who), _is_theirs(battle, who)
-        legal = [each for name in _units(battle, who) for each in battle.orders(name)]
+        names, theirs = _units(battle, who), _is_theirs(battle, who)
+        if battle.over:
+            return {}
+        usual = [*filter(None, (self.standing(battle, name) for name in names))]
+        usual.sort(key=lambda each: not each.cast.order.owed)
+        legal = [each for name in names for each in battle.orders(name) if each not in usual]
+        resting = names[0] if len(names) == 1 else None
         options: dict[Start, list[UnitOrder | None]] = {}
-        for order in () if battle.over else (usual, *(each for each in legal if each != usual)):
-            options.setdefault(self._given(battle, order, theirs), []).append(order)
+        for order in (*usual, *legal) if usual else (None, *legal):
+            start = self._given(battle, order, theirs, resting)
+            options.setdefault(start, []).append(order)
         return options
 
-    def _given(self, battle: Battle, order: UnitOrder | None, theirs: bool) -> Start:
-        """The point at which an order is given. Its unit finishes its go, and the enemy leads."""
+    def _given(
+        self, battle: Battle, order: UnitOrder | None, theirs: bool, resting: str | None
+    ) -> Start:
+        """The point at which an order is given. Its unit finishes its go, and the enemy leads. With
+        no order, the unit that is `resting` has had its go."""
         solver, start = self._at(battle)
-        run, unit = solver.run, order and order.unit
-        notes = run.packing.patch(((THEIR_LEAD, not theirs), (GONE, unit or True)))
-        start = start._replace(state=notes.over(start.state))
-        if not order:
-            return start
+        run, unit, first = solver.run, order.unit if order else resting, Stage()
+        if order:
 
-        def patch(changes: Changes) -> Patch:
-            edits = order.edits(changes)
-            lapsed = upkeep(battle.scenario, battle.position.after(edits))[0] if run.upkeep else ()
-            return run.patch(edits + lapsed)
+            def patch(changes: Changes) -> Patch:
+                edits = order.edits(changes)
+                after = battle.position.after(edits) if run.upkeep else None
+                return run.patch(edits + (upkeep(battle.scenario, after)[0] if after else ()))
 
-        first = staged(order.procedure, patch)
-        if unit and isinstance(order.cast.order.hint, Marches):
-            first = Stage(middling(first.odds, run.packing.slots[unit, "at"], start.state))
-        dice = run.units[unit].dice(battle.turn, 0) if unit else ()
-        return start._replace(first=first, dice=dice)
+            first = staged(order.procedure, patch)
+            if unit and isinstance(order.cast.order.hint, Marches):
+                first = Stage(run.averaged(unit, first.odds, start.state))
+        # An order with no roll leaves the unit's first dice for its next, as they would have been.
+        rolled = bool(first.thrown) or len(first.odds.weights) > 1
+        notes = run.packing.patch(((THEIR_LEAD, not theirs), (GONE, Begun(unit, int(rolled)))))
+        dice = run.units[unit].dice(battle.turn, 0) if unit and rolled else ()
+        return Start(start.fork, notes.over(start.state), first, dice)
 
     def review(self, given: Sequence[Given]) -> list[Swing]:
         """Each order's effect on the chances. Its choice is measured against what standing orders
         would have done for that side, and all the rest is luck."""
+        if not (isinstance(given, Sequence) and all(isinstance(each, Given) for each in given)):
+            raise InputError(
+                f"should be the orders that `fight` gives, not {quoted(given)}", "given"
+            )
         points: list[tuple[Battle, Start]] = []
-        for before, order, *_ in given:
-            theirs = before.scenario.enemy.get(order.unit or "", False)
-            usual = self.standing(before, "them" if theirs else "us") if order.unit else None
-            points += [(before, self._given(before, each, theirs)) for each in (usual, order)]
+        for last, (before, order, *_) in zip([None, *given], given, strict=False):
+            theirs = before.scenario.enemy[order.unit or ""]
+            going_on = last and (last.order.unit, last.before.turn) == (order.unit, before.turn)
+            unit = order.unit if going_on else None
+            usual = self.standing(before, unit or ("them" if theirs else "us"))
+            points += [(before, self._given(before, each, theirs, unit)) for each in (usual, order)]
         points += [(each.after, self._at(each.after)[1]) for each in given[-1:]]
         found = outlooks([(self._at(battle)[0], start) for battle, start in points])
         return [
             Swing(order.title, *found[2 * place : 2 * place + 3])
             for place, (_, order, *_) in enumerate(given)
         ]
+
+
+def _alike(listed: UnitOrder, order: UnitOrder) -> bool:
+    """Whether they come to the same. A listed order has the better name."""
+
+    def outcomes(each: UnitOrder) -> Odds[frozenset[object]]:
+        return explore(each.procedure).map(lambda changes: frozenset(each.edits(changes)))
+
+    if listed == order or listed.target != order.target or listed.section != order.section:
+        return listed == order
+    return outcomes(listed) == outcomes(order)
 
 
 def _is_theirs(battle: Battle, who: Who) -> bool:
@@ -167,7 +201,7 @@ def _units(battle: Battle, who: Who) -> list[str]:
         names = [name for name, theirs in enemy.items() if theirs == (who == "them")]
     else:
         listed = who if isinstance(who, list | tuple | set) else [who]
-        wanted = {*map(battle.position.named, listed)}
+        wanted = {*map(battle.position.unit_named, listed)}
         names = [name for name in enemy if name in wanted]
     if len({enemy[name] for name in names}) != 1:
         raise InputError(f'should be "us", "them" or units of one side, not {quoted(who)}', "who")

@@ -9,6 +9,7 @@ from typing import Any
 from wargame.core.fields import checked_number
 from wargame.core.ruling import Measure, Ruling
 from wargame.dice import Odds
+from wargame.errors import InputError, quoted
 from wargame.play.battle import limits
 from wargame.play.battle.playing import Moment, Play
 from wargame.play.battle.scenario import Scenario
@@ -19,7 +20,7 @@ from wargame.play.odds.run import seed_of
 from wargame.play.odds.sample import Sample, Start
 from wargame.play.odds.solve import Chain, Progress, TooManyStates
 from wargame.play.odds.solver import Solver
-from wargame.wording import counted
+from wargame.wording import counted, those_that_apply
 
 BY_STANDING_ORDERS = (
     "With no script, each unit takes the order that promises most harm to the enemy, or else "
@@ -140,9 +141,14 @@ class Forecast:
 
     @property
     def left_out(self) -> str:
-        """Says so if the odds pass over a move that a unit may come to owe."""
-        owed = " and ".join(sorted(each.replace("_", " ") for each in self._solver.run.owed))
-        return owed and f"These odds leave out {owed}: the units stay where they were hit."
+        """Says so if the odds pass over a move that is owed, or the spread of a move's dice."""
+        run = self._solver.run
+        owed = " and ".join(sorted(each.replace("_", " ") for each in run.owed))
+        notes = {
+            f"These odds leave out {owed}: the units stay where they were hit.": owed,
+            "Moves are taken to go by the middle roll of their dice.": run.averages,
+        }
+        return " ".join(those_that_apply(notes))
 
     @property
     def odds(self) -> dict[str, dict[str, Fraction]]:
@@ -259,6 +265,11 @@ class Forecast:
         return f"<Forecast {self.scenario.title!r}: {self.verdict}>"
 
 
+def checked_progress(progress: object) -> None:
+    if progress is not None and not callable(progress):
+        raise InputError(f"should be a function, not {quoted(progress)}", "progress")
+
+
 def checked_plays(plays: int | None) -> int:
     return 0 if plays is None else int(checked_number(plays, 1, limits.MOST_PLAYS, True, "plays"))
 
@@ -266,4 +277,5 @@ def checked_plays(plays: int | None) -> int:
 def forecast(
     scenario: Scenario, progress: Progress | None = None, plays: int | None = None
 ) -> Forecast:
+    checked_progress(progress)
     return Forecast(Play(scenario), progress, plays=plays)

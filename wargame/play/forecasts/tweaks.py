@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import partial
-from itertools import count, product
+from itertools import count, islice, product
 from math import ceil, dist
 from typing import Any, NamedTuple
 
@@ -32,12 +32,6 @@ class Tweak(NamedTuple):
     scenario: Scenario
 
 
-def unit_named(scenario: Scenario, name: str) -> str:
-    if (found := scenario.start().named(name)) == GROUND:
-        raise InputError("should be a unit's name, not the ground", "unit")
-    return found
-
-
 def _in_full(scenario: Scenario, path: str) -> str:
     """The scenario's own path for "Panther.armour"."""
     if not isinstance(path, str):
@@ -49,7 +43,7 @@ def _in_full(scenario: Scenario, path: str) -> str:
     if rest and (place := places.get(holder.strip().casefold())) is not None:
         return f"units.{place}.{rest if rest == 'holds' else f'fields.{rest}'}"
     if path == "turns" or (rest and holder in (GROUND, "values", "readings")):
-        return f"{holder}.{rest}" if rest else path
+        return path
     if not rest:
         raise InputError(
             f"should be turns, or a unit and a field as in Panther.armour, not {quoted(path)}",
@@ -76,20 +70,16 @@ def usual_values(scenario: Scenario, path: str) -> list[Any]:
         return [*range(scenario.first_turn, min(limits.TURNS, 2 * scenario.turns) + 1)]
     if own.startswith(("values.", "readings.")) or own.endswith(("at.0", "at.1")):
         return []
-    holder, _, rest = path.partition(".")
+    (holder, _, rest), start = path.partition("."), scenario.start()
+    if rest == "holds":
+        return [False, True]
     try:
-        control = (
-            scenario.units[0].controls()[rest]
-            if rest == "holds"
-            else field_at(scenario.start()[scenario.start().named(holder)], rest)
-        )
+        control = field_at(start[start.named(holder)], rest)
     except InputError as error:
         raise InputError(error.problem, path) from None
     if control.kind in NUMERIC:
         return spread(control)
-    return (
-        [False, True] if control.kind == "flag" else [*control.choices] * (control.kind == "choice")
-    )
+    return {"flag": [False, True], "choice": [*control.choices]}.get(control.kind, [])
 
 
 def _step(scenario: Scenario) -> float:
@@ -117,11 +107,8 @@ def grid(scenario: Scenario, name: str, spacing: float | None) -> list[Any]:
     """Free spots all over the table, so many inches or hexes apart."""
     board, ground = scenario.ground.board(), scenario.ground
     if board.locate:
-        apart, (across, up) = (
-            int(spacing or 2),
-            (ground.get(f"map.{n}") for n in ("columns", "rows")),
-        )
-        spots: Iterable[Any] = product(range(1, across + 1, apart), range(1, up + 1, apart))
+        sides = ground.get("map.columns"), ground.get("map.rows")
+        spots: Iterable[Any] = product(*(range(1, side + 1, int(spacing or 2)) for side in sides))
     else:
         step = spacing or _step(scenario)
         lines = (
@@ -129,7 +116,9 @@ def grid(scenario: Scenario, name: str, spacing: float | None) -> list[Any]:
             for side in board.bounds[2:]
         )
         spots = product(*lines)
-    return [at for at in spots if _is_free(scenario, name, at)]
+    if len(listed := [*islice(spots, limits.SWEPT + 1)]) > limits.SWEPT:
+        raise InputError(f"makes over the limit of {limits.SWEPT:,} spots; widen it", "spacing")
+    return [at for at in listed if _is_free(scenario, name, at)]
 
 
 def put(scenario: Scenario, name: str, at: Any) -> Scenario:
@@ -218,11 +207,8 @@ def _twin(scenario: Scenario, unit: Member) -> Scenario:
 
 def _one_more(scenario: Scenario, unit: Member) -> Tweak:
     """It stands beside the first. In a script it does just what the first does."""
-    other, board, here = (
-        _twin(scenario, unit),
-        scenario.ground.board(),
-        _centres(scenario)[unit.name],
-    )
+    other = _twin(scenario, unit)
+    board, here = scenario.ground.board(), _centres(scenario)[unit.name]
     twin = other.units[scenario.units.index(unit)]
     beside = (board.position(ahead(here, way, _step(scenario) * 0.75)) for way in (90, 270, 0, 180))
     if not (at := next((each for each in beside if _is_free(scenario, "", each)), None)):

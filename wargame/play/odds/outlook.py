@@ -24,7 +24,7 @@ def points(margin: float) -> str:
 
 
 def estimated(margin: float, plays: int) -> str:
-    return f"an estimate from {plays:,} plays, {points(margin)} points"
+    return f"an estimate from {plays:,} play{'' if plays == 1 else 's'}, {points(margin)} points"
 
 
 def share(chance: Fraction | float, plays: int) -> str:

@@ -87,6 +87,8 @@ class Run:
         self.seed = seed_of(self.setup)
         self.owed = set[str]()
         """The moves that some order was seen to leave owing, which are never made here."""
+        self.averages = False
+        """Whether some move was seen to be made by its middle roll."""
         self.rulings = 0
         """How many times the sections have been asked."""
         self.book = Book(self.setup)

@@ -15,7 +15,7 @@ from wargame.play.battle.position import GROUND
 from wargame.play.odds.memo import Numbers
 from wargame.play.odds.packing import Mask, State
 from wargame.play.odds.plays import Plays, Which
-from wargame.play.odds.transitions import Question, Transition, together
+from wargame.play.odds.transitions import Question, Stage, Transition, together
 from wargame.play.standing.attacking import Attack, Harms, best_attack
 from wargame.play.standing.free import FreeRun
 from wargame.play.standing.marching import March
@@ -46,11 +46,27 @@ class Doings:
                 elif isinstance(hint, Attacks):
                     self._attacks.append(Attack(run, harms, cast(way), hint, target, cures))
                 elif not (holds and hint.moves):
-                    self._routines.append((run.when(name, hint.when), run.giving(cast(way))))
+                    self._routines.append((run.when(name, hint.when), self._routine(cast(way))))
         self._enemies = [*dict.fromkeys(each.target for each in self._attacks)]
 
     def _giving(self, cast: Callable[[Way], CastOrder], way: Way) -> Transition:
-        return self._run.giving(cast(way))
+        return self._run.giving(cast(way), way.label)
+
+    def _routine(self, order: CastOrder) -> Transition:
+        """Where the last side standing wins, it never takes the unit out of the fight."""
+        run, fighting = self._run, self._run.fighting[self.name]
+        given = run.giving(order)
+
+        def stage(state: State) -> Stage:
+            found = given.alone(state)
+            stays = any(fighting(patch.over(state)) for patch in found.odds.weights)
+            return found if stays or not run.judge.last_standing else Stage(refusal="")
+
+        run.given[found := Transition(given.looks | fighting.looks, stage, lambda: given.reads)] = (
+            order,
+            "",
+        )
+        return found
 
     @property
     def can_act(self) -> bool:

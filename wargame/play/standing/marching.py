@@ -3,7 +3,7 @@ that many plays reach the same places and share their rulings."""
 
 from collections.abc import Callable, Iterator
 from functools import cache
-from itertools import islice, product
+from itertools import compress, islice, product
 from math import dist, inf
 from operator import ge, le
 from typing import Any, NamedTuple
@@ -12,11 +12,10 @@ import numpy as np
 
 from wargame.core.hints import Marches
 from wargame.core.ways import Way
-from wargame.dice import Odds
 from wargame.play.battle.orders import CastOrder
 from wargame.play.battle.position import GROUND
 from wargame.play.odds.memo import Numbers
-from wargame.play.odds.packing import Mask, Patch, Slot, State
+from wargame.play.odds.packing import Mask, State
 from wargame.play.odds.plays import Plays, Which, for_each_kind
 from wargame.play.odds.transitions import Question, Stage, Transition
 from wargame.play.standing.free import FreeRun
@@ -29,11 +28,14 @@ _RATHER_THAN_TURN = 30
 """Degrees off its way that it puts up with."""
 _ABOUT_TURN = 1.0
 """Inches that it is worth to face the right way."""
+_IN_THE_THICK = 24
+"""Inches that it is worth to be out of what its route goes round."""
 _AXES = "at.0", "at.1"
 
 
 class _Step(NamedTuple):
-    order: Transition
+    heading: float | None
+    speed: int
     start: Point
     nose: Point
     """The furthest that another unit could stop it from."""
@@ -50,6 +52,7 @@ class March:
         self.open = run.when(name, hint.when)
         self.speeds = len([*hint.ways(unit, None)])
         self._others = [each for each in run.base.units if each != name]
+        self._berths = np.array([hint.berth(run.base.units[each]) for each in self._others])
         self._steps: dict[_Step | None, int] = {None: 0}
         self._order, self._question = cache(self._order_for), cache(self._question_for)
         own = run.judge.lose if run.setup.enemy[name] else run.judge.win
@@ -57,16 +60,20 @@ class March:
         self.objective = next(filter(None, tests), [])
         """Where its side's victory wants it to be."""
 
-    def _order_for(self, heading: float | None, speed: int) -> Transition:
+    def _order_for(self, heading: float | None, speed: int, *in_the_way: str) -> Transition:
         run, way = self._run, [*self._hint.ways(self._unit, heading)][speed]
-        whole = self._cast(way)
-        rolled, slot = run.giving(whole.among(())), run.packing.slots[self._name, "at"]
+        whole, at = self._cast(way), run.packing.slots[self._name, "at"]
+        rolled = run.giving(whole.among(in_the_way))
 
-        def average(state: State) -> Stage:
-            stage = rolled.alone(state)
-            return stage._replace(odds=middling(stage.odds, slot, state))
+        def stage(state: State) -> Stage:
+            found = rolled.alone(state)
+            if in_the_way and all(
+                n.over(state) & at.mask == state & at.mask for n in found.odds.weights
+            ):
+                return Stage(refusal="")
+            return found._replace(odds=run.averaged(self._name, found.odds, state))
 
-        run.given[found := Transition(rolled.looks, average)] = whole
+        run.given[found := Transition(rolled.looks, stage)] = whole, way.label
         return found
 
     @property
@@ -86,29 +93,35 @@ class March:
     def _steps_nearer(self, enemy: str, state: State) -> Iterator[_Step]:
         """Those that would bring it nearer on an empty table, in the order to try them."""
         run, name = self._run, self._name
-        routes = run.routes(state & run.packing.of(GROUND), self._hint.barred(self._unit))
+        ground, barred = state & run.packing.of(GROUND), self._hint.barred(self._unit)
         state |= run.fresh & ~self._looks(enemy)
+
+        unit: Any = run.packing.unit(name, state)
+        # Nobody sees in smoke, so a unit that wants a shot keeps out, if there is a way round.
+        routes = run.routes(ground, barred, True)
+        if not enemy or routes.shortest(unit.at, self._goal(enemy, state, unit.at)).length == inf:
+            routes = run.routes(ground, barred, False)
 
         def to_go(unit: Any) -> tuple[float, float]:
             length, first = routes.shortest(unit.at, self._goal(enemy, state, unit.at))
             wanted = bearing(unit.at, first) if length else unit.heading
+            length += _IN_THE_THICK * routes.inside(unit.at)
             return length + _ABOUT_TURN * abs(turn(unit.heading, wanted)) / 180, wanted
 
-        unit: Any = run.packing.unit(name, state)
         before, wanted = to_go(unit)
         off = {n: abs(turn(n, wanted)) for n in COMPASS if turn(n, unit.heading)}
         straight_on = {None: abs(turn(unit.heading, wanted)) - _RATHER_THAN_TURN}
-        headings = sorted((straight_on | off).items(), key=lambda each: each[1])[:_HEADINGS]
+        headings = sorted((straight_on | off).items(), key=lambda each: each[1])[
+            : None if routes.inside(unit.at) else _HEADINGS
+        ]
         for speed, (heading, _) in product(range(self.speeds * (0 < before < inf)), headings):
-            if (stage := (order := self._order(heading, speed)).alone(state)).refusal is None:
-                ends: list[Any] = [
-                    run.packing.unit(name, n.over(state)) for n in stage.odds.weights
-                ]
+            if (stage := self._order(heading, speed).alone(state)).refusal is None:
+                ends = (run.packing.unit(name, each.over(state)) for each in stage.odds.weights)
                 after = max(ends, key=lambda each: dist(unit.at, each.at))
                 moved = dist(unit.at, after.at)
                 if before - to_go(after)[0] > min(moved / 3, before / 2) + 0.01:
                     nose = ahead(unit.at, after.heading, moved + self._hint.berth(unit))
-                    yield _Step(order, unit.at, nose)
+                    yield _Step(heading, speed, unit.at, nose)
 
     def _looks(self, enemy: str) -> Mask:
         packing = self._run.packing
@@ -124,36 +137,51 @@ class March:
     def towards(self, plays: Plays, which: Which, enemies: list[str]) -> Numbers:
         """In each play, a move towards the nearest of the enemies that is still fighting or, given
         none, to its objective; 0 if it has no clear way nearer."""
-        chosen, left = np.zeros(len(which), np.int64), np.arange(len(which))
+        chosen, going = np.zeros(len(which), np.int64), np.ones(len(which), bool)
         at = {name: _places(plays, name, which) for name in self._run.base.units}
         nearest = np.zeros(len(which), np.int64)
         if enemies:
             fighting = plays.ask_each([self._run.fighting[name] for name in enemies], which)
             gaps = np.where(fighting, [abs(at[name] - at[self._name]) for name in enemies], inf)
-            nearest, left = gaps.argmin(axis=0), left[np.any(fighting, axis=0)]
+            nearest, going = gaps.argmin(axis=0), np.asarray(fighting.any(axis=0))
+        left = np.flatnonzero(going)
         others = np.array([at[name] for name in self._others]).reshape(-1, len(which))
-        berths = np.array([self._hint.berth(self._run.base.units[n]) for n in self._others])
-        for attempt in range(self.speeds * _HEADINGS):
+        # A clear way is best. Failing that, it goes its first way as far as the others let it.
+        attempts = [(attempt, False) for attempt in range(self.speeds * _HEADINGS)]
+        for attempt, squeezing in (*attempts, (0, True)):
+            if squeezing:
+                left = np.flatnonzero(going & (chosen == 0))
+            elif not len(left):
+                continue
             asked = np.array([plays.number(self._question(n, attempt)) for n in enemies or [""]])
             steps = plays.ask(asked[nearest[left]], which[left])
-            if not len(left := left[steps > 0]):
-                break
-            orders, start, nose = self._unpacked(plays, steps[steps > 0])
-            (clear,) = (berths < _gaps(start, nose, others[:, left]).T).all(axis=1).nonzero()
-            chosen[left[clear]] = plays.if_allowed(orders[clear], which[left[clear]])
-            left = left[chosen[left] == 0]
+            if len(left := left[steps > 0]):
+                orders = self._orders(plays, steps[steps > 0], others[:, left], squeezing)
+                trying = left[orders > 0]
+                chosen[trying] = plays.if_allowed(orders[orders > 0], which[trying])
+                left = left[chosen[left] == 0]
         return chosen
 
-    def _unpacked(self, plays: Plays, steps: Numbers) -> tuple[Numbers, Any, Any]:
-        listed = [*self._steps]
+    def _orders(self, plays: Plays, numbers: Numbers, others: Any, squeezing: bool) -> Numbers:
+        """The order for each play's step. If other units are in the way there is one only when
+        `squeezing`, and if none are, only when not."""
+        listed: list[Any] = [*self._steps]
+        ends = for_each_kind(numbers, lambda play: listed[numbers[play]][2:]).astype(float)
+        start, nose = ends.view(complex)[:, :, 0].T
+        barring = _gaps(start, nose, others) <= self._berths[:, None]
 
-        def parts(place: int) -> tuple[complex, ...]:
-            step = listed[steps[place]]
-            assert step
-            return plays.number(step.order), complex(*step.start), complex(*step.nose)
+        def order(play: int) -> int:
+            names = [*compress(self._others, barring[:, play])]
+            step = listed[numbers[play]]
+            return plays.number(self._order(*step[:2], *names)) if bool(names) == squeezing else 0
 
-        orders, start, nose = for_each_kind(steps, parts).T
-        return orders.real.astype(np.int64), start, nose
+        salts = plays.memo.salts
+        crowds = (
+            salts[: len(barring)] @ barring.astype(np.uint64)
+            if squeezing
+            else salts[:1] * barring.any(axis=0)
+        )
+        return np.asarray(for_each_kind(crowds + numbers.view(np.uint64), order))
 
 
 def _places(plays: Plays, name: str, which: Which) -> Any:
@@ -165,16 +193,3 @@ def _gaps(start: Any, end: Any, points: Any) -> Any:
     """How far each point is from the line in its column."""
     seen = (points - start) / (end - start)
     return abs(seen - seen.real.clip(0, 1)) * abs(end - start)
-
-
-def middling(odds: Odds[Patch], at: Slot, state: State) -> Odds[Patch]:
-    """Outcomes that differ only in how far the unit goes, merged into their median."""
-    alike: dict[Patch, list[Patch]] = {}
-    start = at.value(state)
-    for patch in sorted(odds.weights, key=lambda each: dist(start, at.value(each.bits))):
-        alike.setdefault(Patch(patch.mask, patch.bits & ~at.mask), []).append(patch)
-    merged = {}
-    for patches in alike.values():
-        running = np.cumsum([odds.weights[each] for each in patches], dtype=object)
-        merged[patches[(2 * running >= running[-1]).argmax()]] = running[-1]
-    return Odds(merged)

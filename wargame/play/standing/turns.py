@@ -15,7 +15,7 @@ from wargame.play.odds.run import Fork
 from wargame.play.odds.transitions import NOTHING, Question, Stage, Transition, together
 from wargame.play.standing.attacking import Harms
 from wargame.play.standing.doings import Doings
-from wargame.play.standing.free import GONE, THEIR_LEAD, FreeRun
+from wargame.play.standing.free import GONE, THEIR_LEAD, Begun, FreeRun
 
 
 class StandingOrders(FreeRun):
@@ -69,7 +69,7 @@ class Go(Transition):
 
         def due(state: State) -> bool:
             in_order = their_lead in (None, lead.value(state))
-            return bool(in_order and gone.value(state) != unit.name and fighting(state))
+            return bool(in_order and _whose(gone.value(state)) != unit.name and fighting(state))
 
         self._due = Question(lead.mask | gone.mask | fighting.looks, due)
         super().__init__(self._due.looks, lambda _: Stage(), lambda: run.matters)
@@ -102,9 +102,10 @@ class Opening(Transition):
 
     def expect(self, states: Iterable[State]) -> None:
         seen = sorted({state & self.reads for state in states})
-        for name, unit in self._run.units.items():
-            own = [state for state in seen if self._gone.value(state) == name]
-            self._known |= self._run.patches(unit.ends(own, given=1))
+        for begun in dict.fromkeys(map(self._gone.value, seen)):
+            if unit := self._run.units.get(_whose(begun)):
+                own = [state for state in seen if self._gone.value(state) == begun]
+                self._known |= self._run.patches(unit.ends(own, begun.rolled))
 
     def outcomes(self, state: State) -> Odds[Patch]:
         return self._known.get(state & self.reads) or super().outcomes(state)
@@ -112,5 +113,10 @@ class Opening(Transition):
     def play(self, plays: Plays, which: Which, turn: int) -> None:
         whose = plays.ask(plays.number(self._whose), which)
         for number in np.unique(whose).tolist():
-            if unit := self._run.units.get(self._gone.value(number << self._gone.shift)):
-                unit.go(plays, which[whose == number], turn, given=1)
+            begun = self._gone.value(number << self._gone.shift)
+            if unit := self._run.units.get(_whose(begun)):
+                unit.go(plays, which[whose == number], turn, begun.rolled)
+
+
+def _whose(begun: Begun | bool) -> str:
+    return begun.unit or "" if isinstance(begun, Begun) else ""

@@ -429,8 +429,15 @@ def _gun_is_ready(tank: Vehicle, book: Book) -> bool:
 
 
 def _advances(vehicle: Vehicle, heading: float | None) -> list[Way]:
-    keys = ({"movement_dice": count, "turn_to": heading} for count in (MOVEMENT_DICE, 1))
-    return [Way({"firer": vehicle}, each) for each in keys]
+    how = "Drive ahead" if heading is None else f"Pivot to {heading:g}° and drive,"
+    return [
+        Way(
+            {"firer": vehicle},
+            {"movement_dice": count, "turn_to": heading},
+            label=f"{how} with {counted(count, 'die', 'dice')}",
+        )
+        for count in (MOVEMENT_DICE, 1)
+    ]
 
 
 _AT_EACH = at_each_enemy("firer", Vehicle)

@@ -20,7 +20,7 @@ from wargame.rules.great_war.crossing import LONGEST, BadGround, Course, Push, a
 from wargame.rules.great_war.damage import UNHARMED, Repairs
 from wargame.rules.great_war.units import Platoon
 from wargame.table.angles import ahead, at_most, bearing
-from wargame.wording import counted, inches, percent, spoken
+from wargame.wording import counted, inches, moving, percent, spoken
 
 Going = Literal["open", "slow-going", "difficult", "very-difficult"]
 
@@ -330,7 +330,10 @@ def _advances(platoon: Platoon, heading: float | None) -> list[Way]:
     """A whole move, or a short one to come within reach of a charge."""
     keys = {"from_here": True, "turns": 1, "push": False, "turn_to": heading}
     lengths = (max(1, platoon.movement), 1) if platoon.movement else ()
-    return [Way({"tank": platoon}, keys | {"distance": each}) for each in lengths]
+    return [
+        Way({"tank": platoon}, keys | {"distance": each}, label=moving(each, heading))
+        for each in lengths
+    ]
 
 
 _HARM = "status", "markers", "bogged"

@@ -10,12 +10,13 @@ from wargame.core.rulebook import Book
 from wargame.core.ruling import Forbidden
 from wargame.core.ways import Way
 from wargame.rules.infrared import light
-from wargame.rules.infrared.night import Crewed, Night, acting, of
+from wargame.rules.infrared.night import MOVE, Crewed, Night, acting, of
 from wargame.rules.infrared.units import M54, Piece
 from wargame.table.angles import Point, at_most, moved
-from wargame.wording import inches
+from wargame.wording import inches, moving
 
 _ROOM = 0.5
+_SHORT_MOVE = 2
 
 
 def _turned(s: Night, role: str) -> dict[str, Any]:
@@ -42,8 +43,13 @@ def marching(role: str, movers: Callable[[Piece], bool], when: When, **keys: Any
     """The hint for the order by which these movers move, in this role."""
 
     def ways(unit: Piece, heading: float | None) -> list[Way]:
-        lengths: list[dict[str, float]] = [{}, {"move": 2}] if movers(unit) else []
-        return [Way({role: unit}, {**keys, **each, "turn_to": heading}) for each in lengths]
+        return [
+            Way(
+                {role: unit}, keys | {"move": each, "turn_to": heading}, label=moving(each, heading)
+            )
+            for each in (MOVE, _SHORT_MOVE)
+            if movers(unit)
+        ]
 
     return Marches(
         when, ways, lambda unit: _barred(role) if unit.is_vehicle else "", lambda _: _ROOM

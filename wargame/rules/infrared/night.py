@@ -18,6 +18,7 @@ Date = Literal["before-late-1944", "late-1944", "early-1945", "mid-1945", "after
 Common = Literal["look", "switch", "target-moves", "shoot-back", "fire-at-lamp"]
 """The actions that every section on the night table has, after its own."""
 Driver = Literal["drive", "guide", "driver-sights"]
+MOVE = 6.0
 MOST_A_SIDE = 40
 """Every imager is tried against every lamp, so the picture's work grows as the square of this."""
 LAMPS = (
@@ -45,7 +46,7 @@ class Night(OnTable):
     within: int = field(6, "First hit within (actions)", 1, MOST_ACTIONS)
     shots: Literal["single", "burst"] = field("single", "Rate of fire")
     date: Date = field("mid-1945", "Date")
-    move: float = field(6.0, "Length of a move", 0.5, 30, unit='"')
+    move: float = field(MOVE, "Length of a move", 0.5, 30, unit='"')
     turn_to: Heading | None = angle(None, "Turn to this heading before moving")
     enemy_to_hit: int = from_rulebook(10, "Enemy's to hit", -5, 30)
     gut: int = from_rulebook(12, "Gut", 0, 40)
