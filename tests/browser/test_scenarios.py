@@ -1,8 +1,9 @@
 import tomllib
+from pathlib import Path
 
 from playwright.sync_api import expect
 
-from scripts.browser import drag
+from scripts.browser import drag, on_board
 from tests.browser.test_every_page import SIDEWAYS
 
 
@@ -62,10 +63,35 @@ def test_a_scenario_is_built_saved_reopened_and_played(server, browser, tmp_path
 def test_the_umpire_drags_a_unit_and_the_page_fits_a_phone(server, browser):
     with server.live(browser, "scenarios") as page:
         banner = page.locator(".wg-verdict").first
-        expect(page.get_by_text("Stand and fire now, at −1: 87.1% (best)")).to_be_visible()
+        expect(
+            page.get_by_text("Stand and fire now, at −1: 87.1%, undecided 0.5% (best)")
+        ).to_be_visible()
         drag(page.locator(".wg-map"), (43.32, 30), (39, 43))
         expect(banner).to_contain_text("undecided 100%")
         press(page, "Step")
         expect(page.locator(".wg-moment")).to_contain_text("Passed over. No line of sight")
         page.set_viewport_size({"width": 390, "height": 800})
         page.wait_for_function(f"() => ({SIDEWAYS})().length == 0", timeout=15_000)
+
+
+def test_an_estimate_improves_and_the_table_keeps_still_under_a_drag(server, browser):
+    troop = Path(__file__).parents[1] / "play/battle/fixtures/battle-troop.toml"
+    with server.live(browser, "scenarios", 390) as page:
+        page.get_by_role("button", name="Save, open or share this play").click()
+        with page.expect_file_chooser() as choosing:
+            page.get_by_role("button", name="Open a file").click()
+        choosing.value.set_files(troop)
+        banner, table = page.locator(".wg-verdict").first, page.locator(".wg-map")
+        expect(banner).to_contain_text("an estimate from 40,000 plays, ±0.5", timeout=60_000)
+        opening = banner.inner_text()
+        table.scroll_into_view_if_needed()
+        before, start, end = table.bounding_box(), on_board(table, 58, 30), on_board(table, 66, 30)
+        page.mouse.move(*start)
+        page.mouse.down()
+        page.mouse.move(*end, steps=8)
+        expect(page.get_by_text("Let go to see the new odds")).to_be_visible()
+        assert table.bounding_box() == before
+        page.mouse.up()
+        expect(page.get_by_text("Let go to see the new odds")).to_be_hidden()
+        expect(banner).not_to_have_text(opening, use_inner_text=True)
+        expect(banner).to_contain_text("40,000 plays", timeout=60_000)

@@ -42,7 +42,7 @@ def fiddle(widget, random):
 
 def test_choosing_an_option_and_stepping_back_keeps_the_choice():
     player = Player("coc-duel")
-    assert player.options.options[1][0] == "Stand and fire now, at −1: 87.1%, draw 0.5% (best)"
+    assert player.options.options[1][0] == "Stand and fire now, at −1: 87.1%, undecided 0.5% (best)"
     player.options.index = 2
     player.buttons["Step"].click()
     assert "The turret turns" in player.story.value and "75.9%" in player.banner.value
@@ -114,10 +114,10 @@ def test_a_page_improves_its_estimate_between_gestures_until_it_is_stopped(monke
         assert "closes on the nearest" in shown.banner.value
         while "4,000 plays" not in shown.banner.value:
             await asyncio.sleep(0)
-        assert "wg-hidden" not in shown._working._dom_classes
+        assert not {"wg-hidden", "wg-idle"} & {*shown._working._dom_classes}
         shown.stop.click()
         await asyncio.sleep(0.3)
-        assert "4,000 plays" in shown.banner.value and "wg-hidden" in shown._working._dom_classes
+        assert "4,000 plays" in shown.banner.value and "wg-idle" in shown._working._dom_classes
         shown.guarded(lambda: shown.open(fixture("battle-troop").changed({"turns": 2})))
         await settled(shown)
         assert "40,000 plays" in shown.banner.value

@@ -1,20 +1,21 @@
 """A scenario's odds, and a play of it, as plain text."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from math import hypot
-from textwrap import fill
+from textwrap import fill, wrap
 
 from wargame.play.battle import Scenario
 from wargame.play.battle.fighting import Fight, Given
 from wargame.play.battle.playing import Moment
 from wargame.play.battle.setup import RESULTS, Setup
 from wargame.play.forecasts.chances import Swing
-from wargame.play.forecasts.forecast import Forecast
+from wargame.play.forecasts.forecast import BY_STANDING_ORDERS, Forecast
 from wargame.play.odds.outlook import Outlook, margin, points, share
 from wargame.render.text import assumption_lines, cited, columns, log_lines
 from wargame.scene.shapes import Grid
-from wargame.wording import capitalised, noted, ordinal, percent, signed
+from wargame.wording import capitalised, noted, ordinal, percent, signed, those_that_apply
 
 _WIDTH = 100
 
@@ -34,7 +35,7 @@ def turn_table(forecast: Forecast, *, in_full: bool = False) -> Grid:
 def survival_table(forecast: Forecast) -> Grid:
     s, plays = forecast.scenario, forecast.survival_plays
     rows = [
-        (name, capitalised(s.them if s.enemy[name] else s.us), share(chance, plays))
+        (name, capitalised(s.side_of(name)), share(chance, plays))
         for name, chance in forecast.survival.items()
     ]
     title = labelled("Who is still fighting at the end", forecast.survival_margin)
@@ -63,7 +64,7 @@ def standing_of(place: int, outlook: Outlook, close: bool) -> str:
 def option_chance(outlook: Outlook, theirs: bool) -> str:
     """A side may rightly take a smaller chance of winning for a larger one of a draw."""
     win, draw = (share(n, outlook.plays) for n in (outlook[theirs], outlook.undecided))
-    text = f"{win}, draw {draw}" if outlook.undecided else win
+    text = f"{win}, undecided {draw}" if outlook.undecided else win
     return f"about {text}, {points(outlook.margin)}" if outlook.plays else text
 
 
@@ -81,27 +82,48 @@ def advice_lines(forecast: Forecast) -> list[str]:
 
 
 def swing_text(scenario: Setup, swing: Swing) -> str:
-    text = f"Chance for {scenario.us}: {swing.after.chance()}"
-    return noted(text, parts(swing.choice, swing.luck, swing.margin))
+    return noted(f"Chance for {scenario.us}: {swing.after.chance()}", parts(swing))
 
 
-def parts(choice: Fraction, luck: Fraction, margin: float = 0) -> str:
-    """In points: "choice −3.1, luck +12.0"."""
-    sizes = {"choice": round(float(choice) * 100, 1), "luck": round(float(luck) * 100, 1)}
-    doubt = f" {points(margin)}" if margin else ""
-    return ", ".join(f"{name} {signed(size)}{doubt}" for name, size in sizes.items() if size)
+def parts(swing: Swing) -> str:
+    """In points: "choice by Blue −3.1, luck +12.0"."""
+    return _in_points({f"choice by {swing.by}": swing.choice, "luck": swing.luck}, swing.margin)
+
+
+def _in_points(sizes: Mapping[str, Fraction], margin: float) -> str:
+    """Any that is lost in the margin is left out."""
+    doubt, least = f" {points(margin)}" if margin else "", max(margin, 0.0005)
+    shown = {name: round(float(size) * 100, 1) for name, size in sizes.items() if abs(size) > least}
+    return ", ".join(f"{name} {signed(size)}{doubt}" for name, size in shown.items())
 
 
 def reckoning(scenario: Setup, swings: Sequence[Swing]) -> str:
-    """What choice and luck came to over a whole play."""
+    """What each side's choices, and luck, came to over a whole play."""
     if not swings:
         return ""
-    choice = sum((each.choice for each in swings), Fraction())
-    luck = sum((each.luck for each in swings), Fraction())
+    sizes = defaultdict[str, Fraction](Fraction)
+    for each in swings:
+        sizes[f"choice by {each.by}"] += each.choice
+    sizes["luck"] = sum((each.luck for each in swings), Fraction())
     # Luck is the whole swing less the choices, so only their errors and those of its ends add up.
     ends = swings[0].before.margin, swings[-1].after.margin
-    text = parts(choice, luck, hypot(*ends, *(each.margin for each in swings if each.choice)))
+    text = _in_points(sizes, hypot(*ends, *(each.margin for each in swings if each.choice)))
     return text and f"In all, in points for {scenario.us}: {text}."
+
+
+def small_print(forecast: Forecast) -> str:
+    """What the odds from the start take play to be, and why nobody may be winning."""
+    s, best = forecast.scenario, forecast.best
+    stalemate = forecast.outlook.undecided == 1
+    notes = {
+        BY_STANDING_ORDERS: not s.steps,
+        "That is with the first option taken at each decision.": forecast.chances.choosing,
+        f"With each side's best, the chance for {s.us} is {percent(best or 0)}.": best is not None,
+        "Nobody wins: units do only what the steps say.": stalemate and s.steps,
+        "Nobody wins: neither side can attack all that it must, in the time.": stalemate
+        and not s.steps,
+    }
+    return " ".join(those_that_apply(notes))
 
 
 def heading(scenario: Scenario, moment: Moment) -> str:
@@ -116,20 +138,12 @@ def _opening(scenario: Scenario) -> Iterator[str]:
 
 
 def forecast_text(forecast: Forecast) -> str:
-    s, lines = forecast.scenario, [*_opening(forecast.scenario), "", forecast.verdict]
-    if not s.steps:
-        lines.append(fill(forecast.assumes, _WIDTH))
-    elif forecast.chances.choosing:
-        lines.append("That is with the first option taken at each decision.")
+    lines = [*_opening(forecast.scenario), "", forecast.verdict]
+    lines += wrap(small_print(forecast), _WIDTH)
     for table in (turn_table(forecast), survival_table(forecast)):
         lines += ["", table.title, *columns([table.columns, *table.rows])]
     if forecast.left_out:
         lines += ["", forecast.left_out]
-    if forecast.best is not None:
-        lines += [
-            "",
-            f"With each side's best choice at each decision: {s.us} {percent(forecast.best)}",
-        ]
     if forecast.play.at or forecast.play.held:
         lines += ["", f"Where the saved play stands: {forecast.standing()}"]
     if advice := advice_lines(forecast):

@@ -35,6 +35,10 @@ def banner(when: str, text: str, assumes: str = "", *, lost: bool = False) -> Ma
     return render("standing.html", when=when, text=capitalised(text), assumes=assumes, tone=tone)
 
 
+def veil(message: str) -> Markup:
+    return Markup("<p>{}</p>").format(message)
+
+
 def coming(forecast: Forecast, move: Move | None, *, own: bool) -> Markup:
     """The next step, or the umpire's `own` order in its place."""
     play = forecast.play
@@ -66,7 +70,7 @@ def told(scenario: Scenario, moment: Moment, swing: Swing) -> Markup:
         dice=html.log(moment.log),
         us=scenario.us,
         swing=swing,
-        parts=narration.parts(swing.choice, swing.luck, swing.margin),
+        parts=narration.parts(swing),
     )
 
 
@@ -92,6 +96,7 @@ def charts(forecast: Forecast) -> list[Chart]:
         for name, result in zip(table.columns[1:], RESULTS, strict=True)
     ]
     title = f"{table.title}, by {'the script' if s.steps else 'standing orders'}"
+    title += " from the start" if forecast.play.at else ""
     found = [Chart(title, s.turn_name, series, marker=forecast.play.now.turn)]
     if forecast.play.at:
         swing = forecast.chances.outlooks(forecast.play.past)

@@ -141,7 +141,7 @@ class Form:
                 )
                 children.append(self._headings[place])
             control = with_own_units(row.control)
-            key = control.path, control.kind, control.choices, control.optional
+            key = control.path, control.kind, control.choices, control.labels, control.optional
             found = old_inputs.pop(key) if key in old_inputs else _Input(control, self._edit)
             self._inputs[key] = found
             found.show(row._replace(control=control))

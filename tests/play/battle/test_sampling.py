@@ -129,7 +129,7 @@ def test_options_that_cannot_be_solved_are_ranked_by_playouts_that_share_their_d
     first, second, last = found.advice()
     assert first.outlook.plays and first.outlook == second.outlook
     assert (first.close, second.close, last.close, last.title) == (False, True, False, "Wait")
-    assert (found.best, found.assumes) == (None, "Every later decision takes its first option.")
+    assert (found.best, found.assumes) == (None, "Every decision from here takes its first option.")
 
 
 def test_an_order_with_too_many_outcomes_to_list_is_rolled_in_each_play():

@@ -214,6 +214,9 @@ class Setup(Model):
         """For each unit, whether it is one of `them`."""
         return {each.name: each.enemy for each in self.units}
 
+    def side_of(self, unit: str) -> str:
+        return self.them if self.enemy[unit] else self.us
+
     def ending(self, result: Result) -> str:
         winner = {"win": self.us, "lose": self.them}.get(result)
         return f"Victory for {winner}." if winner else "Time is up, and it is undecided."

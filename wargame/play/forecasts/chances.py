@@ -42,6 +42,8 @@ class Swing(NamedTuple):
     """How one step changed the chance that `us` wins."""
 
     title: str
+    by: str
+    """Whose choice it was."""
     before: Outlook
     chosen: Outlook
     """Once the order was given, and before its dice fell."""
@@ -120,7 +122,16 @@ class Chances:
         for before, after in pairwise(moments):
             points += [self._given(before, after), self.at(after)]
         found = outlooks(points, self.choosing)
-        return [Swing(each.title, *found[2 * n : 2 * n + 3]) for n, each in enumerate(moments[1:])]
+        return [
+            Swing(after.title, self._chooser(before, after), *found[2 * n : 2 * n + 3])
+            for n, (before, after) in enumerate(pairwise(moments))
+        ]
+
+    def _chooser(self, before: Moment, after: Moment) -> str:
+        s = self._script.scenario
+        if not (after.move and after.entry) or after.entry.instead:
+            return "the umpire"
+        return s.them if self._script.dues[before.due].line.theirs else s.us
 
     def _given(self, before: Moment, after: Moment) -> tuple[Solver[Any], Start]:
         """The point at which the choosing was over. An umpire's change is all choice, and a step

@@ -175,8 +175,8 @@ class Coach:
         points += [(each.after, self._at(each.after)[1]) for each in given[-1:]]
         found = outlooks([(self._at(battle)[0], start) for battle, start in points])
         return [
-            Swing(order.title, *found[2 * place : 2 * place + 3])
-            for place, (_, order, *_) in enumerate(given)
+            Swing(order.title, before.scenario.side_of(order.unit or ""), *found[2 * n : 2 * n + 3])
+            for n, (before, order, *_) in enumerate(given)
         ]
 
 

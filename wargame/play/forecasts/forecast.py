@@ -26,8 +26,8 @@ BY_STANDING_ORDERS = (
     "With no script, each unit takes the order that promises most harm to the enemy, or else "
     "closes on the nearest. The sides take turns by unit, and a coin says who starts each turn."
 )
-BY_THE_BEST = "Each side takes its own best option at every later decision."
-BY_THE_FIRST = "Every later decision takes its first option."
+BY_THE_BEST = "Each side takes its own best option at every decision from here."
+BY_THE_FIRST = "Every decision from here takes its first option."
 
 
 class Forecast:
@@ -256,7 +256,13 @@ class Forecast:
             "swing": [str(each.win) for each in swing],
             "swing_margins": [each.margin for each in swing],
             "review": [
-                {"title": n.title, "choice": str(n.choice), "luck": str(n.luck), "margin": n.margin}
+                {
+                    "title": n.title,
+                    "by": n.by,
+                    "choice": str(n.choice),
+                    "luck": str(n.luck),
+                    "margin": n.margin,
+                }
                 for n in self.review()
             ],
         }

@@ -43,7 +43,7 @@ class Turrets(Firing):
     target_cover: VehicleCover = field(
         "open", "Target's cover", help="Terrain under it may give more"
     )
-    turn_to: Heading | None = angle(None, "Pivot to this heading before driving")
+    turn_to: Heading | None = angle(None, "New heading for a move")
 
 
 def clause(speed: TurretSpeed) -> str:

@@ -47,7 +47,7 @@ class Night(OnTable):
     shots: Literal["single", "burst"] = field("single", "Rate of fire")
     date: Date = field("mid-1945", "Date")
     move: float = field(MOVE, "Length of a move", 0.5, 30, unit='"')
-    turn_to: Heading | None = angle(None, "Turn to this heading before moving")
+    turn_to: Heading | None = angle(None, "New heading for a move")
     enemy_to_hit: int = from_rulebook(10, "Enemy's to hit", -5, 30)
     gut: int = from_rulebook(12, "Gut", 0, 40)
 

@@ -13,7 +13,7 @@ from wargame.core import catalogue
 from wargame.files import scenarios
 from wargame.play.battle import Play, Scenario, editing, tabletop
 from wargame.play.forecasts.forecast import Forecast
-from wargame.render import playthrough
+from wargame.render import narration, playthrough
 from wargame.render.environment import stylesheet
 from wargame.views.display import page_part
 from wargame.views.drawers import Drawers
@@ -150,7 +150,6 @@ class Builder(Page):
         board = tabletop.board(start := play.script.start, self.steps.move)
         self.table.show(replace(board, tools=tabletop.brushes(s)))
         if self.table.carrying:
-            self.banner.value = playthrough.banner("Is it fair?", "Let go to see the new odds.")
             return
         if not (hasattr(self, "forecast") and self.forecast.scenario is s):
             self.forecast = Forecast(play, self.progress, rough=True)
@@ -169,11 +168,11 @@ class Builder(Page):
         update(self.undo, disabled=not self._before)
         self.show_odds()
         self.drawers.refresh()
+        self.settle()
 
     def show_odds(self) -> None:
-        if not self.table.carrying:
-            assumes = "" if self._wanted() or self.scenario.steps else self.forecast.assumes
-            self.banner.value = playthrough.banner("Is it fair?", self._verdict(), assumes)
+        assumes = "" if self._wanted() else narration.small_print(self.forecast)
+        self.banner.value = playthrough.banner("Is it fair?", self._verdict(), assumes)
 
     def _verdict(self) -> str:
         return self._wanted() or self.forecast.verdict
@@ -219,7 +218,6 @@ class _Trial:
     def refresh(self) -> None:
         if self.player.play.scenario is not self._builder.scenario:
             self.player.load(self._builder.scenario)
-            self.player.refine()
 
 
 def _named(name: str) -> Scenario:

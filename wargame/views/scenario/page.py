@@ -9,11 +9,13 @@ import ipywidgets as w
 
 from wargame.play.battle import Scenario
 from wargame.play.forecasts.forecast import Forecast
-from wargame.render import html
+from wargame.render import html, playthrough
 from wargame.views import learning, sharing
 from wargame.views.display import Shown, attempt
+from wargame.views.scenario.table import TableView
 from wargame.views.widgets import box, button, markup, plain, reveal, row, toggle_class, update
 
+_WORKING, _CARRYING = "Working out the odds…", "Let go to see the new odds."
 _PATIENCE = 0.5
 _QUIET = 0.1
 """Seconds to wait for another gesture, before work that it would waste."""
@@ -23,21 +25,36 @@ _BREATH = 0.001
 
 class Page(Shown):
     forecast: Forecast
+    table: TableView
 
     def __init__(self) -> None:
         self.banner, self.notice = markup(), markup()
         self.bar = w.FloatProgress(description="Working out the odds", max=1, **plain())
         self.stop = button("Stop", self._stop)
-        self._working = row(self.bar, self.stop)
-        self._head = box([self.banner, self._working])
+        self._working, self.veil = row(self.bar, self.stop), markup("", "wg-veil")
+        self._head = box([box([self.banner, self.veil], "wg-veiled"), self._working])
         self._began = monotonic()
         self._refining: asyncio.Task[None] | None = None
         self._refined: tuple[object, ...] = ()
+        self._idle()
         reveal(self._working, False)
 
+    def cover(self, message: str) -> None:
+        """Hide the odds, which are out of date. They keep their room, or the table would jump."""
+        self.veil.value = playthrough.veil(message) if message else ""
+
+    def _idle(self, idle: bool = True) -> None:
+        toggle_class(self._working, "wg-idle", idle)
+
     def progress(self, share: float) -> None:
+        """For work that a gesture waits on."""
         if monotonic() - self._began > _PATIENCE:
-            reveal(self._working, True)
+            self.cover(_WORKING)
+        self._advance(share)
+
+    def _advance(self, share: float) -> None:
+        if monotonic() - self._began > _PATIENCE:
+            self._idle(False)
             update(self.bar, value=round(share, 2))
 
     def guarded(self, action: Callable[[], object]) -> bool:
@@ -45,15 +62,23 @@ class Page(Shown):
         self._began = monotonic()
         toggle_class(self._head, "wg-trouble", False)
         worked = attempt(action, self._complain)
-        reveal(self._working, False)
         if worked:
-            self.refine()
+            self.settle()
         else:
             self._cancel()
+            self.cover("")
         return worked
 
-    def refine(self) -> None:
-        """Improve any estimate between the reader's gestures. With no kernel it stays rough."""
+    def settle(self) -> None:
+        """After any change, show the odds and go on to improve any that are estimates. With no
+        kernel to do that between the reader's gestures, they stay rough."""
+        self._idle()
+        self.cover(_CARRYING if self.table.carrying else "")
+        if self.table.carrying:
+            self._cancel()
+            return
+        # The bar has its room whenever it may be needed, so that nothing moves when it comes.
+        reveal(self._working, bool(self.forecast.estimates))
         with suppress(RuntimeError):
             loop = asyncio.get_running_loop()
             if self._asked() != self._refined:
@@ -72,24 +97,25 @@ class Page(Shown):
             nonlocal going
             before, share = forecast.work_done, next(shares, None)
             if going := share is not None:
-                self.progress(share or 0)
+                self._advance(share or 0)
             if forecast.work_done != before:
                 self.show_odds()
+                self.cover("")
 
         while attempt(work, self._complain) and going:
             await asyncio.sleep(_BREATH)
-        reveal(self._working, False)
+        self._idle()
 
     def _cancel(self) -> None:
         if self._refining:
             self._refining.cancel()
         self._refined = ()
+        self._idle()
 
     def _stop(self) -> None:
         """The estimate stays as it is, with its margin, until something changes."""
         self._cancel()
         self._refined = self._asked()
-        reveal(self._working, False)
 
     def show_odds(self) -> None:
         raise NotImplementedError

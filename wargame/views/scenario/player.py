@@ -28,6 +28,7 @@ from wargame.views.scenario.table import TableView
 from wargame.views.widgets import box, button, markup, plain, reveal, row, update
 
 _OWN = ""
+_ROLLING = "Step", "Play to the end", "New dice"
 
 
 class Player(Page):
@@ -168,6 +169,7 @@ class Player(Page):
             self._show(self.options.index or 0 if option is None else option)
         finally:
             self._showing = False
+        self.settle()
 
     def _show(self, option: int) -> None:
         play = self.play
@@ -175,10 +177,11 @@ class Player(Page):
             self._offer(option)
         self.table.show(tabletop.board(play.battle, move := self.move))
         if self.table.carrying:
-            self.banner.value = playthrough.banner("The umpire", "Let go to see the new odds.")
             return
         self.coming.value = playthrough.coming(self.forecast, move, own=bool(self.instead))
         self._units.value = html.grids([tabletop.roll_call(play.battle)])
+        for each in (*map(self.buttons.get, _ROLLING), self.dice, self.seed):
+            reveal(each, bool(play.scenario.steps))
         for label in ("Step", "Play to the end"):
             update(self.buttons[label], disabled=play.over)
         update(self.buttons["Back"], disabled=not play.at)
@@ -190,8 +193,6 @@ class Player(Page):
         self.show_odds()
 
     def show_odds(self) -> None:
-        if self.table.carrying:
-            return
         self.banner.value = playthrough.standing(self.forecast)
         if not self._wanting:
             self.story.value = playthrough.last_step(self.forecast) if self.play.at else ""

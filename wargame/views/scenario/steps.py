@@ -80,15 +80,15 @@ class Steps:
             self._show_step(self._line.step, move)
 
     def _show_step(self, step: Step, move: Move) -> None:
-        turns, blank = self._script.scenario.turns, Step.controls()
+        s, blank = self._script.scenario, Step.controls()
         for each in (self.option, self.buttons["Remove the option"]):
             reveal(each, bool(step.options))
-        span = {"first_turn": step.first_turn, "last_turn": step.last_turn or turns}
-        high = max(2, turns, *span.values())
+        span = {"first_turn": step.first_turn, "last_turn": step.last_turn or s.turns}
+        high = max(2, s.turns, *span.values())
         rows = [Row(replace(blank[n], value=v, high=high, optional=False)) for n, v in span.items()]
-        self.timing.show(
-            [*rows, Row(replace(blank["by"], value=step.by))] if step.options else rows
-        )
+        by = "them" if self._line.theirs else "us"
+        whose = replace(blank["by"], value=by, optional=False, labels=(s.us, s.them), help="")
+        self.timing.show([*rows, Row(whose)] if step.options else rows)
         texts = [(n, blank[n].label, move.action.get(n)) for n in ("label", "say")]
         if step.options:
             own = [
