@@ -93,6 +93,7 @@ class Run:
         """How many times the sections have been asked."""
         self.book = Book(self.setup)
         """For looking up a value where there is no ruling to explain."""
+        self.certain = cache(Odds.certain)
         self._debts = self.setup.debts
         self._used: dict[tuple[CastOrder, tuple[object, ...]], Book] = {}
         self._results: dict[tuple[State, bool], Result] = {}
@@ -299,8 +300,10 @@ class _Ruled:
                 found = known[changes] = run.patch(declared + order.edits(changes))
             return found
 
-        if self._order and self._harmed and isinstance(order.plan, Attack):
-            stage = Stage(Odds.certain(patch(order.plan.own)), self._then(exact(*order.plan.roll)))
+        if not order.plan:
+            stage = Stage(run.certain(patch(order.spent)))
+        elif self._order and self._harmed and isinstance(order.plan, Attack):
+            stage = Stage(run.certain(patch(order.plan.own)), self._then(exact(*order.plan.roll)))
         else:
             # It takes a while to find that there are too many outcomes, so that is done only once.
             stage = staged(order.procedure, patch, listing=self._listing)
