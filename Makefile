@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run lab test lint bench notebooks docs pins
+.PHONY: run lab test walk lint bench notebooks docs pins
 
 run: .venv/installed-run  ## Open the workbook in a browser.
 	$(BIN)/wargame
@@ -12,7 +12,12 @@ lab: .venv/installed-run  ## Open the notebooks in JupyterLab.
 test: lint  ## Everything that CI checks.
 	$(BIN)/pytest -n 2 --dist loadscope --nbval --clauses
 
-lint: .venv/installed-test
+walk: .venv/installed-test  ## A long random walk on every section's page, in Chromium.
+	WALK=40 $(BIN)/pytest -n 2 tests/browser/test_walk.py
+
+SCRIPTS := wargame/views/browser/*.js wargame/server/share/voila/templates/wargame/*.js
+lint: .venv/installed-test  ## The JavaScript is checked by Biome, which needs Node.js.
+	npx --yes @biomejs/biome@2.3.8 check --error-on-warnings --indent-style=space --line-width=100 $(SCRIPTS)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy

@@ -18,7 +18,7 @@ from wargame.core.section import Section
 from wargame.core.situation import Situation
 from wargame.core.terrain import OnTable
 from wargame.files.scenarios import shipped
-from wargame.forms import controls
+from wargame.forms import adding, controls
 
 
 def sliders(section: Section[Any], situation: Situation) -> list[Control]:
@@ -37,7 +37,7 @@ def crowded(section: Section[Any], units: int = 20, buildings: int = 30) -> Situ
             ):
                 break
             try:
-                more = controls.with_another(situation, listing.path)
+                more = adding.with_another(situation, listing.path)
                 if listing.path == "terrain" and isinstance(situation, OnTable):
                     at = (
                         random.uniform(0, situation.table.width),

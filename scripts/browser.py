@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import psutil
-from playwright.sync_api import Browser, Locator, Page, sync_playwright
+from playwright.sync_api import Browser, Locator, Page, WebSocket, sync_playwright
 
 PATIENCE = 120_000
 """Milliseconds. A kernel can be slow to start on a busy machine."""
@@ -50,10 +50,11 @@ class Server:
         path: str,
         width: int = 1280,
         patience: int = PATIENCE,
+        height: int = 900,
         **options: Any,
     ) -> Iterator[Page]:
         """A logged-in tab at a path such as "voila/render/start.ipynb"."""
-        context = browser.new_context(viewport={"width": width, "height": 900}, **options)
+        context = browser.new_context(viewport={"width": width, "height": height}, **options)
         context.set_default_timeout(patience)
         context.request.get(f"{self.url}login?token={self.token}", max_redirects=0)
         page = context.new_page()
@@ -73,10 +74,14 @@ class Server:
     ) -> Iterator[Page]:
         """The live page of a notebook, once its first view has been drawn."""
         with self.visit(browser, f"voila/render/{name}.ipynb", width, **options) as page:
-            page.locator(".wg").first.wait_for()
-            if page.locator(".wg-map").count():
-                page.locator(".wg-map .curve").first.wait_for(state="attached")
+            drawn(page)
             yield page
+
+
+def drawn(page: Page) -> None:
+    page.locator(".wg").first.wait_for()
+    if page.locator(".wg-table").count():
+        page.locator(".wg-map .curve").first.wait_for(state="attached")
 
 
 @contextmanager
@@ -142,3 +147,60 @@ def drag(board: Locator, start: tuple[float, float], end: tuple[float, float]) -
     mouse.down()
     mouse.move(*on_board(board, *end), steps=8)
     mouse.up()
+
+
+class Hand:
+    """A mouse or, on a page opened with `has_touch`, a finger. It can wait for the kernel."""
+
+    def __init__(self, page: Page, *, touch: bool) -> None:
+        """It hears only connections that are opened after it is made."""
+        self.page, self._touch = page, page.context.new_cdp_session(page) if touch else None
+        self._unanswered, self._heard = 0, time.monotonic()
+        page.on("websocket", self._listen)
+
+    def _listen(self, socket: WebSocket) -> None:
+        def count(frame: bytes | str, by: int) -> None:
+            text = frame if isinstance(frame, str) else frame.decode(errors="replace")
+            if '"comm_msg"' in text and (by > 0 or '"idle"' in text):
+                self._unanswered += by
+            self._heard = time.monotonic()
+
+        self._unanswered = 0
+        socket.on("framesent", lambda frame: count(frame, 1))
+        socket.on("framereceived", lambda frame: count(frame, -1))
+
+    def rest(self) -> None:
+        """Until the kernel has answered everything, and has had time to write the address."""
+        began = self._heard = time.monotonic()
+        while self._unanswered > 0 or time.monotonic() - self._heard < 0.2:
+            self.page.wait_for_timeout(25)
+            if time.monotonic() - began > PATIENCE / 1000:
+                raise TimeoutError("the kernel has not answered")
+
+    def press(self, control: Locator) -> None:
+        control.tap() if self._touch else control.click()
+
+    def tap(self, at: tuple[float, float]) -> None:
+        self.page.touchscreen.tap(*at) if self._touch else self.page.mouse.click(*at)
+
+    def drag(self, start: tuple[float, float], end: tuple[float, float], steps: int = 4) -> None:
+        if not self._touch:
+            self.page.mouse.move(*start)
+            self.page.mouse.down()
+            self.page.mouse.move(*end, steps=steps)
+            self.page.mouse.up()
+            return
+        for step in range(steps + 1):
+            x, y = (a + (b - a) * step / steps for a, b in zip(start, end, strict=True))
+            event = {
+                "type": "touchMove" if step else "touchStart",
+                "touchPoints": [{"x": x, "y": y}],
+            }
+            self._touch.send("Input.dispatchTouchEvent", event)
+        self._touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+
+def middle(part: Locator) -> tuple[float, float]:
+    frame = part.bounding_box()
+    assert frame
+    return frame["x"] + frame["width"] / 2, frame["y"] + frame["height"] / 2

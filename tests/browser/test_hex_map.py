@@ -12,7 +12,7 @@ def on_screen(panel, at):
 
 
 def click(panel, tool, at):
-    panel.get_by_role("button", name=tool, exact=True).click()
+    panel.get_by_label("A click").select_option(label=tool)
     panel.page.mouse.click(*on_screen(panel, at))
 
 
@@ -27,6 +27,7 @@ def test_clicks_pick_a_target_and_paint_and_typed_faces_change_the_odds(server, 
         page.mouse.move(*on_screen(panel, (5, 7)), steps=6)
         page.mouse.up()
         expect(verdict).to_contain_text("May fire")
+        panel.get_by_role("button", name="More controls").click()
         for colour in ("Red", "Yellow", "Green"):
             panel.get_by_label(f"{colour} die faces").fill("S, S, S, -, -, -")
             page.keyboard.press("Enter")

@@ -14,7 +14,7 @@ def answer(quiz, asked):
     """Take the first choice, and return the clause that the question was on."""
     quiz.locator(".wg-choices button").first.click()
     expect(quiz.locator(".wg-score")).to_contain_text(f"out of {asked} ")
-    return quiz.locator(".wg-clause cite").inner_text()
+    return quiz.locator(".wg-clause").inner_text()
 
 
 def go_on(quiz):
@@ -32,9 +32,9 @@ def test_a_wrong_answer_is_explained_and_its_clause_comes_back(server, browser):
                 break
             go_on(quiz)
         expect(quiz.locator(".wg-marking")).to_contain_text("The answer is")
-        reason = quiz.locator(".wg-reasons li").all_inner_texts()
+        reason = quiz.locator(".wg-reasons li").all_text_contents()
         quiz.get_by_role("button", name="Load it into the panel").click()
-        expect(page.locator(".wg-cards .wg-reasons li")).to_have_text(reason, use_inner_text=True)
+        expect(page.locator(".wg-cards .wg-reasons li")).to_have_text(reason)
         expect(page.locator(".wg-top .wg-map")).to_be_in_viewport()
         for later in (1, 2):
             go_on(quiz)
@@ -47,6 +47,7 @@ def test_a_wrong_answer_is_explained_and_its_clause_comes_back(server, browser):
 def test_a_house_rule_set_on_one_page_is_found_on_another(server, browser):
     try:
         with server.live(browser, "coc-arcs") as page:
+            page.get_by_role("button", name="Rules and units").click()
             page.get_by_role("button", name="My rules").click()
             page.get_by_label("Set a rule").select_option("2D6 to hit a vehicle in the open")
             slider(page, "2D6 to hit a vehicle in the open").press("ArrowRight")
@@ -54,7 +55,7 @@ def test_a_house_rule_set_on_one_page_is_found_on_another(server, browser):
             page.get_by_role("link", name="Index of rules").click()
             page.get_by_label("Search").fill("average turret")
             expect(page.locator(".wg-index")).not_to_contain_text("Landship")
-            page.get_by_role("link", name="coc.average").click()
+            page.get_by_role("link", name="Chain of Command: Turrets").click()
             expect(page.locator(".wg-top .wg-verdict")).to_contain_text("Needs 8+ on 2D6: 41.7%")
             expect(page.locator(".wg-cards .wg-house")).to_contain_text("the default is 5")
     finally:

@@ -41,16 +41,6 @@ def test_the_live_page_follows_a_slider_and_a_drag(server, browser):
         expect(page.get_by_text("import wargame")).to_have_count(0)
 
 
-def test_bad_input_is_named_on_the_page_in_place_of_the_answer(server, browser):
-    with server.live(browser, "coc-turrets") as page:
-        page.get_by_role("button", name="Units, terrain").press("Enter")
-        page.get_by_label("Edit").select_option(label="Target: Cromwell")
-        page.get_by_label("Position").fill("500")
-        page.keyboard.press("Enter")
-        expect(page.locator(".wg-problem")).to_contain_text("target.at: [500, 30] is off the table")
-        expect(page.get_by_text("What happens to the target")).to_be_hidden()
-
-
 def test_the_printed_address_opens_the_start_page_and_drops_the_token(server, browser):
     with server.visit(browser, f"voila/render/start.ipynb?token={server.token}") as page:
         expect(page).to_have_url(f"{server.url}voila/render/start.ipynb")
@@ -61,7 +51,8 @@ def test_the_printed_address_opens_the_start_page_and_drops_the_token(server, br
 
 
 def test_two_panels_in_jupyterlab_are_live_and_independent(browser, tmp_path):
-    cells = ["import wargame", *['wargame.Panel("coc-turrets")'] * 2]
+    cells = ["import wargame", *['(panel := wargame.Panel("coc-turrets"))'] * 2]
+    cells.append('panel.case("Left at 100°", {"firer.turret": 100, "bearing": 0})')
     kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
     notebook = nbformat.v4.new_notebook(
         cells=list(map(nbformat.v4.new_code_cell, cells)), metadata=kernel
@@ -77,6 +68,9 @@ def test_two_panels_in_jupyterlab_are_live_and_independent(browser, tmp_path):
         expect(panels).to_have_count(2, timeout=90_000)
         play_with(panels.first)
         expect(panels.last.locator(".wg-top .wg-verdict")).to_contain_text("Needs 7+")
+        expect(page.locator(".wg-case")).to_be_visible()
+        expect(panels.last.get_by_role("spinbutton", name="Turret rotation")).to_have_value("0")
+        assert "?s=" not in page.url
 
 
 def test_the_live_table_is_painted_in_the_inks_of_the_still_one(server, browser):

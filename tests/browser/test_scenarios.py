@@ -4,7 +4,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from scripts.browser import drag, on_board
-from tests.browser.test_every_page import SIDEWAYS
+from tests.browser.test_walk import SIDEWAYS
 
 
 def press(within, name):

@@ -13,7 +13,7 @@ from tests.support import ROOT, example
 from wargame.files import scenarios
 from wargame.files.addresses import Address
 
-SHARE = "Copy a link, save, open, or make a handout"
+SHARE = "Share"
 PICTURES = ("voila/files", "voila/render", "files")
 NAMES = ["<img src=x onerror=alert(1)>", "$x$", "=1+1"]
 
@@ -72,7 +72,6 @@ def test_a_copied_link_and_a_saved_file_bring_the_situation_back(server, browser
 
         page.goto(f"{server.url}voila/render/coc-turrets.ipynb?s=1.eNrtVsu")
         expect(verdict(page)).to_contain_text("is cut off")
-        expect(page.locator(".wg-cards").first).to_be_hidden()
 
 
 def test_an_uploaded_units_name_stays_text_in_the_panel(server, browser):
@@ -80,6 +79,7 @@ def test_an_uploaded_units_name_stays_text_in_the_panel(server, browser):
     with server.live(browser, "gw-shooting") as page:
         alerts = []
         page.on("dialog", lambda dialog: alerts.append(dialog))
+        page.get_by_role("button", name="Rules and units").click()
         page.get_by_role("button", name="Your own units").click()
         upload(
             page,

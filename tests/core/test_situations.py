@@ -6,7 +6,7 @@ import pytest
 import wargame
 from wargame.core.terrain import Table, Terrain
 from wargame.dice import Roller
-from wargame.forms import controls
+from wargame.forms import adding
 from wargame.play.battle import Action
 from wargame.rules.chain_of_command import Turrets, Vehicle
 from wargame.wording import percent
@@ -74,7 +74,10 @@ def test_none_puts_a_value_back():
 
 def test_another_piece_lands_on_the_table():
     corner = Turrets(terrain=[{"at": (72, 48)}])
-    assert controls.with_another(corner, "terrain").terrain[1].at in [(68, 48), (72, 44)]
+    assert adding.with_another(corner, "terrain").terrain[1].at == (
+        72,
+        40,
+    )  # The nearest that is clear.
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,7 @@ from wargame.core.rulebook import Book
 from wargame.core.ruling import Forbidden
 from wargame.core.terrain import OnTable
 from wargame.dice import Replay, Roller, explore
-from wargame.forms import controls
+from wargame.forms import adding, controls
 from wargame.render import html
 from wargame.render.text import ruling_text
 from wargame.scene.shapes import Area
@@ -178,7 +178,7 @@ def test_an_order_reads_no_more_than_it_says(id):
         for role in section.bystanders or declaring[0].bystanders or ():
             with suppress(wargame.InputError):
                 situation = (
-                    controls.with_another(situation, role) if random.random() < 0.6 else situation
+                    adding.with_another(situation, role) if random.random() < 0.6 else situation
                 )
         for order in declaring:
             reads, expected = order.reads(situation), planned(order, situation)

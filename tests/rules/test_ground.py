@@ -9,7 +9,7 @@ import wargame
 from tests.rules.test_every_section import zones_of
 from wargame.core.terrain import Terrain
 from wargame.dice import Replay
-from wargame.forms.controls import with_another
+from wargame.forms.adding import with_another
 
 SHOTS = {
     "coc-turrets": "firer",

@@ -9,7 +9,7 @@ from tests.support import shaken
 from wargame.core.rulebook import Book
 from wargame.core.ruling import Forbidden
 from wargame.dice import Roller
-from wargame.forms import controls
+from wargame.forms import adding, controls
 
 with_orders = pytest.mark.parametrize("id", [each.id for each in wargame.sections() if each.orders])
 
@@ -28,7 +28,7 @@ def castings(section):
     for name, role in section.roles.items():
         start, piece = section.opening, name
         if role.kind == "list":
-            start = start if start.get(name) else controls.with_another(start, name)
+            start = start if start.get(name) else adding.with_another(start, name)
             piece = f"{name}.0"
         for key in {"unit", "rig", "weapon"} & role.item.controls().keys():
             roster = [each.unit for each in role.item.roster().values()] if key == "unit" else ()
@@ -40,13 +40,13 @@ def press_each(panel, situation):
     """Gives the orders that were allowed."""
     given = [order.id for order in panel.section.orders if allowed(order, situation)]
     for id in given:
-        panel.show(situation)
+        panel.open(situation)
         assert "wg-hidden" not in panel.orders.buttons[id]._dom_classes, (id, situation)
         rolled = Roller(id)
         expected = panel.section.carry_out(situation, id, rolled)
-        panel.orders.dice.value = " ".join(face for throw in rolled.log for face in throw.typed)
+        panel.orders.typed = " ".join(face for throw in rolled.log for face in throw.typed)
         panel.orders.buttons[id].click()
-        assert "wg-problem" not in panel.verdict.value, (id, situation)
+        assert not panel.tab.problem, (id, situation)
         assert (panel.situation, panel.orders.log) == (expected, rolled.log)
     return given
 

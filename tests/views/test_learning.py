@@ -5,16 +5,17 @@ from datetime import UTC, datetime
 
 import pytest
 from ipywidgets.widgets.widget import _instances as open_widgets
+from markupsafe import escape
 
 import wargame
 from tests.support import ROOT, every_section
 from wargame.core import catalogue
 from wargame.files import house_rules
 from wargame.play.learning.spots import spot_map
-from wargame.views import learning
 from wargame.views.learning import work
 
-WHAT_IF, SWEEP, MATTERS, MY_RULES, COPY = learning.DRAWERS
+WHAT_IF, SWEEP, MATTERS = "Pin and compare", "Sweep a control", "Which assumptions matter"
+MY_RULES, COPY = "My rules", "The ruling as text"
 CLUB = ROOT / "tests" / "play" / "learning" / "house-rules-1.toml"
 OPEN = "values.coc.to-hit.open"
 
@@ -30,7 +31,7 @@ def panel():
 
 
 def set_rule(panel, path, value):
-    drawer = panel.drawers.open(MY_RULES)
+    drawer = panel.drawer(MY_RULES)
     drawer.picker.widget.value = path
     drawer.form.field(path).value = value
     return drawer
@@ -48,9 +49,9 @@ def hidden(widget):
 @every_section
 def test_the_drawers_and_the_quiz_work_on_every_page(id):
     panel = wargame.Panel(id)
-    for title in learning.DRAWERS:
-        panel.drawers.open(title)
-        assert "wg-problem" not in panel.verdict.value, title
+    for title in (WHAT_IF, SWEEP, MATTERS, MY_RULES, COPY):
+        panel.drawer(title)
+        assert not panel.tab.problem, title
     quiz = panel.quiz()
     quiz.start.click()
     sitting = quiz.sitting
@@ -61,16 +62,16 @@ def test_the_drawers_and_the_quiz_work_on_every_page(id):
 
 
 def test_the_panel_speaks_of_a_reading_only_while_it_changes_the_ruling(panel):
-    assert panel.readings.widget.value == ""
+    assert "wg-dispute" not in panel.below.value
     panel.set({"firer.unit": "StuG III", "movement_dice": 0, "bearing": -30})
     for said in ("Needs 6+", "Needs 5+", "gives this gun none", "real casemate guns"):
-        assert said in panel.readings.widget.value
+        assert said in panel.below.value
     panel.set({"bearing": 0})
-    assert panel.readings.widget.value == ""
+    assert "wg-dispute" not in panel.below.value
 
 
 def test_what_if_compares_the_pinned_situation_with_any_change(panel):
-    drawer = panel.drawers.open(WHAT_IF)
+    drawer = panel.drawer(WHAT_IF)
     drawer.picker.widget.value = OPEN
     drawer.form.field(OPEN).value = 6
     assert "<td>58.3%</td><td>41.7%</td><td><b>−16.7</b>" in drawer.comparison.value
@@ -87,7 +88,7 @@ def test_what_if_compares_the_pinned_situation_with_any_change(panel):
 
 
 def test_a_sweep_is_drawn_and_downloaded(panel):
-    drawer = panel.drawers.open(SWEEP)
+    drawer = panel.drawer(SWEEP)
     drawer.picker.widget.value = "movement_dice"
     assert list(drawer.chart.describe())[1].endswith("0:0.722 1:0.583 2:0.000 3:0.000")
     text = b64decode(re.search('base64,([^"]+)', drawer.download.value)[1]).decode("utf-8-sig")
@@ -96,11 +97,11 @@ def test_a_sweep_is_drawn_and_downloaded(panel):
     drawer.shown.widget.value = "hit"
     assert "  miss 0:0.278 1:0.417 2:0.000 3:0.000" in drawer.chart.describe()
     drawer.ends[0].value = 9
-    assert "swap the ends" in panel.verdict.value
+    assert "swap the ends" in panel.tab.problem
 
 
 def test_slow_work_shows_progress_and_then_waits_to_be_asked(panel, monkeypatch):
-    drawer, shown = panel.drawers.open(MATTERS), []
+    drawer, shown = panel.drawer(MATTERS), []
     monkeypatch.setattr(work, "QUICK", 0)
     monkeypatch.setattr(work, "SLOW", 0)
     drawer.work.progress.observe(lambda change: shown.append(change.new), "value")
@@ -116,20 +117,20 @@ def test_a_rule_set_on_one_page_is_used_shown_and_copied_on_another(reader, pane
     assert panel.ruling.needs == "8+ on 2D6"
     other = wargame.Panel("coc-turrets")
     assert other.ruling.needs == "8+ on 2D6"
-    assert "playing by “&lt;i&gt;Club&lt;/i&gt;”: 1 rule" in other.readings.widget.value
-    copied = other.drawers.open(COPY).widget
+    assert "playing by “&lt;i&gt;Club&lt;/i&gt;”: 1 rule" in other.below.value
+    copied = other.drawer(COPY).widget
     assert "in the open: 6 (house rule; the default is 5)" in copied.value
     other.set({"target_cover": "obscured"})
-    assert "not used in this ruling" in other.readings.widget.value
+    assert "not used in this ruling" in other.below.value
     assert "in the open: 6" in copied.value
     other.set({OPEN: 5})
-    assert other.readings.widget.value == ""
+    assert "playing by" not in other.below.value
     assert "6 ★" in wargame.quick_reference().card.value
 
 
 def test_two_open_pages_keep_each_others_changes(reader, panel):
     other = wargame.Panel("as-smoke")
-    other.drawers.open(MY_RULES)
+    other.drawer(MY_RULES)
     drawer = set_rule(panel, OPEN, 6)
     set_rule(other, "values.as.faces.blue", "S, D, D, D, , ")
     set_rule(panel, "readings.coc.spg-arc", "arc").name.value = "Tuesday club"
@@ -141,7 +142,7 @@ def test_two_open_pages_keep_each_others_changes(reader, panel):
 
 
 def test_what_was_changed_on_the_page_can_be_kept(reader, panel):
-    drawer = panel.drawers.open(MY_RULES)
+    drawer = panel.drawer(MY_RULES)
     assert hidden(drawer.adopt)
     panel.set({OPEN: 4})
     drawer.adopt.click()
@@ -155,7 +156,7 @@ def test_opening_a_file_takes_the_place_of_the_old_set_and_a_bad_one_changes_not
     assert panel.ruling.needs == "8+ on 2D6"
     assert "house-rules-1.toml" in drawer.message.value
     upload(drawer, "torn.toml", CLUB.read_bytes()[:-9])
-    assert "torn.toml: is not valid TOML" in drawer.message.value
+    assert "torn.toml: is not valid TOML" in panel.tab.problem
     assert house_rules.mine() == house_rules.load(CLUB)
 
 
@@ -164,9 +165,10 @@ def test_a_damaged_file_is_named_and_the_page_still_works(reader):
     file.parent.mkdir()
     file.write_text("format = ")
     panel = wargame.Panel("coc-turrets")
-    assert str(file) in panel.readings.widget.value
+    assert str(file) in panel.below.value
     assert panel.ruling.needs == "7+ on 2D6"
-    assert str(file) in set_rule(panel, OPEN, 6).message.value
+    set_rule(panel, OPEN, 6)
+    assert str(file) in panel.tab.problem
     assert file.read_text() == "format = "
     panel.quiz().start.click()
 
@@ -211,6 +213,7 @@ def test_an_unstarted_quiz_is_a_handful_of_widgets(panel):
 def test_the_index_leads_to_the_page_of_every_clause():
     index = wargame.clause_index()
     for clause in catalogue.clauses().values():
-        assert re.search(f'href="{clause.section}.ipynb"[^>]*>{clause.id}[,<]', index.results.value)
+        listed = str(index.results.value).partition(f'href="{clause.section}.ipynb"')[2]
+        assert escape(clause.summary) in str(listed).partition("</section>")[0]
     index.query.value = "xyzzy"
     assert "No rule" in index.results.value

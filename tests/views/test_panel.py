@@ -6,10 +6,11 @@ from ipywidgets.widgets.widget import _instances as open_widgets
 
 import wargame
 from tests.support import every_section, shaken
+from wargame.files import sheets
 from wargame.forms import controls
-from wargame.views.panel import DRAWERS
+from wargame.views.panel import DRAWERS, MORE
 
-SETTINGS, ASSUMED = "Units, terrain and every other setting", "Change what is assumed"
+ASSUMED = "Change what is assumed"
 
 
 @pytest.fixture
@@ -18,32 +19,31 @@ def panel():
 
 
 def test_a_slider_changes_the_verdict_and_the_marks(panel):
-    before = list(panel.boards.describe())
+    before = list(panel.board.describe())
     panel.controls.field("movement_dice").value = 0
     assert "Needs 6+ on 2D6: 72.2%" in panel.verdict.value
-    assert list(panel.boards.describe()) != before
+    assert list(panel.board.describe()) != before
 
 
-def test_bad_input_replaces_the_answer_until_it_is_mended(panel):
-    settings = panel.drawers.open(SETTINGS)
-    settings.part.value = "target"
+def test_bad_input_is_refused_in_the_controls_own_words_and_changes_nothing(panel):
+    (settings := panel.drawer(MORE)).choose("target")
     settings.form.field("target.at").value = 99
-    assert "target.at: [99, 30] is off the table" in panel.verdict.value
-    assert "wg-stale" in panel.widget._dom_classes
+    assert panel.tab.problem.startswith("Target’s position: [99, 30] is off the table")
+    assert (panel.situation, settings.form.field("target.at").value) == (panel.opening, 43.32)
+    panel.edit("target.at", panel.situation.firer.at)
+    assert "is the same spot as Firer’s position" in panel.tab.problem
     settings.form.field("target.at").value = 40
-    assert "Needs" in panel.verdict.value
-    assert "wg-stale" not in panel.widget._dom_classes
+    assert not panel.tab.problem
 
 
 def test_a_failure_of_the_workbook_itself_is_shown_too(panel):
     assert not panel.guarded(lambda: 1 / 0)
-    assert "ZeroDivisionError" in panel.verdict.value
+    assert "ZeroDivisionError" in panel.tab.problem
 
 
 def test_terrain_is_added_moved_and_removed(panel):
-    settings = panel.drawers.open(SETTINGS)
-    settings.adder("terrain").click()
-    settings.form.field("terrain.2.kind").value = "smoke"
+    settings = panel.drawer(MORE)
+    settings.adder.widget.value = "Terrain: smoke"
     settings.form.field("terrain.2.at", 0).value = 35
     settings.form.field("terrain.2.at", 1).value = 25
     settings.form.field("terrain.2.depth").value = 2
@@ -53,7 +53,7 @@ def test_terrain_is_added_moved_and_removed(panel):
 
 
 def test_an_assumed_value_is_changed_where_it_is_listed(panel):
-    assumed = panel.drawers.open(ASSUMED)
+    assumed = panel.drawer(ASSUMED)
     assumed.form.field("values.coc.to-hit.open").value = 6
     assert "Needs 8+ on 2D6: 41.7%" in panel.verdict.value
     assumed.form.field("target.armour").value = 1
@@ -62,18 +62,11 @@ def test_an_assumed_value_is_changed_where_it_is_listed(panel):
 
 
 def test_firing_leaves_the_barrel_on_the_target_and_undo_takes_it_back(panel):
-    panel.orders.dice.value = "1 1"
+    panel.orders.typed = "1 1"
     panel.orders.buttons["fire"].click()
     assert panel.controls.field("firer.turret").value == pytest.approx(60, abs=0.01)
-    panel.orders.undo.click()
+    panel.undo.click()
     assert panel.situation == panel.opening
-
-
-def test_too_few_typed_dice_change_nothing_and_stay_typed(panel):
-    panel.orders.dice.value = "6 6"
-    panel.orders.buttons["fire"].click()
-    assert "needs 14 × D6" in panel.verdict.value
-    assert (panel.situation, panel.orders.dice.value) == (panel.opening, "6 6")
 
 
 def test_a_case_loads_into_its_panel_and_leaves_it_alone_until_then(panel):
@@ -85,7 +78,7 @@ def test_a_case_loads_into_its_panel_and_leaves_it_alone_until_then(panel):
 
 
 def test_a_thousand_moves_make_no_more_widgets(panel):
-    panel.drawers.open(ASSUMED)
+    panel.drawer(ASSUMED)
     slider = panel.controls.field("firer.turret")
     for degrees in range(-180, 180, 5):
         slider.value = degrees
@@ -101,16 +94,23 @@ def test_a_thousand_moves_make_no_more_widgets(panel):
 @every_section
 def test_any_situation_can_be_shown_with_every_drawer_open(id):
     panel, random = wargame.Panel(id), Random(id)
-    for title in DRAWERS:
-        panel.drawers.open(title)
-    settings = panel.drawers.open(SETTINGS)
-    for _ in range(8):
-        panel.show(situation := shaken(panel.section, random))
-        for _, path in settings.part.options:
-            settings.part.value = path
-        assert "wg-problem" not in panel.verdict.value
+    settings = panel.drawer(MORE)
+    for title in parts(panel):
+        panel.drawer(title)
+        panel.open(situation := shaken(panel.section, random))
+        for _, path in settings.part.widget.options:
+            settings.part.widget.value = path
+        for view in panel.views.options:
+            panel.views.value = view
+        assert not panel.tab.problem
         assert panel.situation == situation
         assert panel.text().startswith(wargame.resolve(situation).verdict)
+
+
+def parts(panel):
+    titles = [title for group in DRAWERS.values() for title in group]
+    own = sheets.kinds_in(panel.section.situation)
+    return [title for title in titles if own or title != "Your own units"]
 
 
 def inputs(widget):
@@ -123,8 +123,8 @@ def inputs(widget):
 @every_section
 def test_every_control_has_a_label_and_every_handle_can_be_typed(id):
     panel = wargame.Panel(id)
-    for title in DRAWERS:
-        panel.drawers.open(title)
+    for title in (MORE, *parts(panel)):
+        panel.drawer(title)
     assert not [each for each in inputs(panel.widget) if not each.description]
     typed = {each.path for each in controls.leaves(panel.situation)}
     for board in panel.section.scene(panel.situation).boards:
@@ -145,8 +145,3 @@ def test_the_last_units_dice_go_when_another_takes_its_place(id, order, dice, sw
     assert panel.orders.log
     panel.set(swap)
     assert not panel.orders.log and "come through" not in panel.ruling.verdict
-
-
-def test_dice_typed_for_a_refused_order_get_its_reason():
-    with pytest.raises(wargame.InputError, match=r"nothing to mend.*remove '3'"):
-        wargame.Panel("ir-damage").orders.give("repair", "3")

@@ -174,7 +174,7 @@ def test_two_units_change_places_between_a_list_of_roles_and_a_single_one():
 
 def test_terrain_is_added_to_a_table_and_painted_on_a_map():
     builder = Builder("coc")
-    builder.pieces.settings.adder("terrain").click()
+    builder.pieces.settings.adder.widget.value = "Terrain: building"
     assert [each.kind for each in builder.scenario.ground.terrain] == ["building"]
     builder = Builder("as")
     builder.table.click((10, 10))

@@ -13,7 +13,7 @@ from wargame.forms import controls
 from wargame.render import handouts
 from wargame.views.scenario.builder import Builder
 
-SHARE, UNITS = "Copy a link, save, open, or make a handout", "Your own units"
+SHARE, UNITS = "Link, file or handout", "Your own units"
 
 
 def downloaded(widget):
@@ -39,14 +39,14 @@ def served(monkeypatch):
 
 def test_the_link_and_the_file_follow_the_controls_and_open_in_another_panel(served):
     first = served("token=secret")
-    box = first.drawers.open(SHARE)
+    box = first.drawer(SHARE)
     first.set({"movement_dice": 0, "values.coc.to-hit.open": 7})
     assert "secret" not in box.links.value
     pasted, opened = wargame.Panel("coc-turrets"), wargame.Panel("coc-turrets")
-    pasted.drawers.open(SHARE).paste.value = copied(box)
-    opened.drawers.open(SHARE).open_file("mine.toml", downloaded(box.file))
+    pasted.drawer(SHARE).paste.value = copied(box)
+    opened.drawer(SHARE).open_file("mine.toml", downloaded(box.file))
     assert pasted.situation == opened.situation == first.situation != first.opening
-    opened.orders.undo.click()
+    opened.undo.click()
     assert opened.situation == opened.opening
 
 
@@ -63,12 +63,12 @@ def test_a_link_outranks_the_readers_house_rules(served):
 def test_a_bad_link_in_the_address_takes_the_place_of_the_answer(served, query, told):
     panel = served(query)
     assert told in panel.verdict.value
-    assert "wg-stale" in panel.widget._dom_classes
+    assert "Needs" not in panel.verdict.value
 
 
 def test_what_cannot_be_opened_here_changes_nothing_and_says_why(served, tmp_path):
     panel = served("")
-    box = panel.drawers.open(SHARE)
+    box = panel.drawer(SHARE)
     wargame.save(example("coc-turrets"), tmp_path / "private.toml")
     box.paste.value = str(tmp_path / "private.toml")
     assert "carries no situation" in box.outcome.value
@@ -82,7 +82,7 @@ def test_what_cannot_be_opened_here_changes_nothing_and_says_why(served, tmp_pat
 def test_a_handout_is_withdrawn_when_the_situation_moves_on(served, monkeypatch):
     monkeypatch.setattr(handouts, "_REEL_BYTES", 30_000)
     panel = served("", "ir-damage")
-    box = panel.drawers.open(SHARE)
+    box = panel.drawer(SHARE)
     box.make.click()
     assert panel.ruling.verdict in unescape(downloaded(box.handout).decode())
     panel.set({"skill": 3})
@@ -97,11 +97,11 @@ def test_an_uploaded_unit_is_in_every_picker_and_travels_with_its_figures(served
     picked = 0
     for id in catalogue.games()[game].lessons:
         panel = served("", id)
-        for control in controls.main_controls(panel.section, panel.situation):
+        for control in [c for c, _ in controls.first_controls(panel.section, panel.situation)]:
             if control.item is kind:
                 if not picked:
-                    panel.drawers.open(UNITS).receive("mine.csv", text)
-                panel.show(panel.opening)
+                    panel.drawer(UNITS).receive("mine.csv", text)
+                panel.open(panel.opening)
                 panel.controls.field(control.path).value = unit.unit
                 document = storage.to_document(panel.situation)
                 piece = storage.from_document(document).get(control.path.removesuffix(".unit"))
@@ -112,7 +112,7 @@ def test_an_uploaded_unit_is_in_every_picker_and_travels_with_its_figures(served
 
 def test_a_doubtful_sheet_loads_nothing_and_own_units_are_for_readers_only(served, monkeypatch):
     panel, (kind,) = served("", "gw-shooting"), sheets.kinds("gw")
-    drawer = panel.drawers.open(UNITS)
+    drawer = panel.drawer(UNITS)
     drawer.receive("mine.csv", CLEAN.replace("Hare,9", "Hare,fast").encode())
     assert "row 4, column movement" in drawer.outcome.value
     assert not own_units.mine(kind)
@@ -130,7 +130,7 @@ def test_a_damaged_store_of_units_is_named_and_the_page_still_works(served):
     file.write_text("format = 1\nunits = 3")
     panel = served("")
     assert "cannot be read" in panel.controls.field("firer.unit").description
-    assert "coc-vehicles.toml" in panel.drawers.open(UNITS).outcome.value
+    assert "coc-vehicles.toml" in panel.drawer(UNITS).outcome.value
     panel.controls.field("firer.unit").value = "Tiger I"
     assert panel.situation.firer.unit == "Tiger I"
 

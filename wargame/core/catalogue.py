@@ -104,7 +104,9 @@ class Lesson:
     title: str
     question: str
     controls: tuple[str, ...]
-    """Paths and dials to show first; the rest are folded away."""
+    """The paths and dials that matter to it."""
+    first: Mapping[str, str]
+    """About six of those, with their names on the page. The rest are folded away."""
     handout: tuple[str, ...]
     """The few of those that work in a handout, which has to hold every combination of them."""
     clauses: tuple[Clause, ...]
@@ -127,6 +129,8 @@ class Game:
     title: str
     package: str
     credit: str
+    cover: str
+    """The section whose table stands for the game on the start page."""
     sources: Mapping[str, str]
 
     def _read(self, name: str) -> dict[str, Any]:
@@ -222,3 +226,15 @@ def citation(rule: str) -> str:
     """A rule's id, with the game's own section number if it has one: "coc.lay, §15.1.1"."""
     clause = game_of(rule).clauses.get(rule) if rule else None
     return f"{rule}, {clause.place}" if clause and clause.place else rule
+
+
+def place(rule: str) -> str:
+    """How a page cites a rule: "§15.1.1", or where a value comes from."""
+    if not rule:
+        return ""
+    game = game_of(rule)
+    if rule in game.clauses:
+        return game.clauses[rule].place
+    if rule in game.values:
+        return "" if game.values[rule].status == "stated" else game.values[rule].status
+    return "a reading"

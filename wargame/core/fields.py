@@ -45,6 +45,8 @@ class Control:
     """It records what the fighting has done to a piece, which another in its place is spared."""
     memory: bool = False
     """It records what a piece has done this turn, and is cleared when the turn ends."""
+    rulebook: bool = False
+    """It is copied from the player's own charts, and the default is only a stand-in."""
     item: Any = None
     """The type of a group, or of each entry in a point, words or a list."""
 
@@ -75,6 +77,7 @@ def field(
     figure: bool = False,
     wear: bool = False,
     memory: bool = False,
+    rulebook: bool = False,
 ) -> T:
     """A field with its label and bounds. For a tuple or a string the bounds are on its length."""
     sized = isinstance(default, tuple | str)
@@ -82,7 +85,7 @@ def field(
         zip(("min_length", "max_length") if sized else ("ge", "le"), (low, high), strict=True)
     )
     shown: dict[str, Any] = {"low": low, "high": high, "unit": unit, "help": help}
-    shown |= {"figure": figure, "wear": wear, "memory": memory}
+    shown |= {"figure": figure, "wear": wear, "memory": memory, "rulebook": rulebook}
     if step:
         shown["step"] = step
     declared: T = Field(default, title=label, json_schema_extra=shown, **bounds)

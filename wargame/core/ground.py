@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from typing import Any, ClassVar
 
 from wargame.core.model import Model
-from wargame.scene.shapes import Board, Shape, Tool
+from wargame.core.piece import Piece
+from wargame.scene.shapes import Board, Grip, Shape, Tool
 from wargame.table.angles import Point
 
 
@@ -24,6 +25,17 @@ class Ground(Model):
     def spots(self) -> Iterator[tuple[str, Any]]:
         """The path and position of everything that can be dragged."""
         raise NotImplementedError
+
+    def grips(self) -> list[Grip]:
+        """Those of every piece."""
+        paths = (path.removesuffix(".at") for path, _ in self.spots())
+        pieces = ((path, self.get(path)) for path in paths if not path.startswith("terrain."))
+        return [
+            grip._replace(piece=path)
+            for path, piece in pieces
+            if isinstance(piece, Piece)
+            for grip in piece.grips()
+        ]
 
     def board(self, *shapes: Shape) -> Board:
         raise NotImplementedError

@@ -141,8 +141,14 @@ class HexGround(Ground):
             title=title,
             handles=tuple(Handle(path, centre(at)) for path, at in self.spots()),
             tools=tuple(tools),
+            grips=self.grips(),
+            terrain_at=self._path_at,
             locate=self.map.locate,
         )
+
+    def _path_at(self, point: Point) -> str:
+        at = self.map.locate(point)
+        return next((f"terrain.{n}" for n, each in enumerate(self.terrain) if each.at == at), "")
 
 
 class OnHexes(HexGround, Situation):

@@ -10,7 +10,8 @@ from wargame.core.catalogue import DATA, Status
 from wargame.core.fields import field
 from wargame.core.model import Model, tidied
 from wargame.errors import InputError, inside, unknown
-from wargame.scene.shapes import Shape
+from wargame.scene.shapes import Grip, Shape
+from wargame.wording import noted
 
 Row = Mapping[str, str]
 _ROSTERS: dict[type["Unit"], dict[str, "Unit"]] = {}
@@ -29,9 +30,26 @@ class Piece(Model):
         """Whether it keeps its side in the battle."""
         raise NotImplementedError
 
+    @property
+    def called(self) -> str:
+        return self.name
+
+    @property
+    def condition(self) -> str:
+        """What the fighting has done to it, in a few words: "2 shock"."""
+        return ""
+
+    @property
+    def caption(self) -> str:
+        return noted(self.called, self.condition)
+
     def token(self, *, enemy: bool) -> list[Shape]:
-        """What it looks like on the table, with its name."""
+        """What it looks like on the table, with its `caption`."""
         raise NotImplementedError
+
+    def grips(self) -> list[Grip]:
+        """Where it can be taken hold of, to be turned."""
+        return []
 
     @classmethod
     @cache
@@ -69,6 +87,10 @@ class Unit(Piece):
     """The figures that a unit of one's own may leave to their defaults."""
 
     unit: str = field("", "Unit", 1, limits.NAME_LENGTH)
+
+    @property
+    def called(self) -> str:
+        return self.name or self.unit
 
     @classmethod
     def roster(cls) -> dict[str, "Unit"]:

@@ -5,7 +5,7 @@ from typing import Any, Protocol
 from wargame.core.catalogue import games
 from wargame.core.overrides import Readings, Values
 from wargame.core.piece import Unit
-from wargame.core.ruling import Basis, Modifier, Reason
+from wargame.core.ruling import Basis, Modifier, Reason, Use
 
 
 class InForce(Protocol):
@@ -25,7 +25,7 @@ class Book:
     def __init__(self, in_force: InForce) -> None:
         self._values, self._readings = in_force.values, in_force.readings
         self._game = games()[in_force.game]
-        self.reasons: dict[Reason, None] = {}
+        self.reasons: dict[Reason, Use] = {}
         self.modifiers: list[Modifier] = []
         self.asked_bystanders = False
         self._used: dict[str, Any] = {}
@@ -61,7 +61,15 @@ class Book:
             self._figures[path, name] = unit
 
     def cite(self, rule: str, text: str) -> None:
-        self.reasons[Reason(rule, text)] = None
+        self.reasons[Reason(rule, text)] = "why"
+
+    def reckon(self, rule: str, text: str) -> None:
+        """Cite a rule that gives the dice, or what they need."""
+        self.reasons[Reason(rule, text)] = "arithmetic"
+
+    def confirm(self, rule: str, text: str) -> None:
+        """Cite a rule that only finds all to be well."""
+        self.reasons[Reason(rule, text)] = "routine"
 
     def modify(self, roll: str, value: int, rule: str, text: str, *, low: bool = False) -> None:
         """List a modifier to a roll. `low` says that a lower number is the better one."""

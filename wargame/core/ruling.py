@@ -1,9 +1,9 @@
 """A ruling: allowed or not and why, the arithmetic, the exact odds, and what they rest on."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any, NamedTuple, TypeVar, TypeVarTuple
+from typing import Any, Literal, NamedTuple, TypeVar, TypeVarTuple
 
 from wargame.core.catalogue import Status
 from wargame.core.model import Changes, Model
@@ -12,6 +12,9 @@ from wargame.wording import noted, signed
 
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
+
+
+Use = Literal["arithmetic", "why", "routine"]
 
 
 class Reason(NamedTuple):
@@ -132,6 +135,10 @@ class Ruling:
     measures: dict[str, Measure]
     headline: Headline | None = None
     needs: str = ""
+    uses: Mapping[Reason, Use] = field(default_factory=dict)
+
+    def reasons_for(self, use: Use) -> list[Reason]:
+        return [each for each in self.reasons if self.uses.get(each, "why") == use]
 
     @property
     def assumptions(self) -> tuple[Basis, ...]:

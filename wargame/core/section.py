@@ -11,7 +11,7 @@ from wargame.core.model import Model, flattened, value_at
 from wargame.core.order import Order, Side
 from wargame.core.piece import Piece
 from wargame.core.rulebook import Book
-from wargame.core.ruling import Forbidden, Ruling, Verdict
+from wargame.core.ruling import Forbidden, Reason, Ruling, Use, Verdict
 from wargame.core.situation import Situation
 from wargame.dice import Dice
 from wargame.errors import unknown
@@ -99,9 +99,12 @@ class Section(Generic[S]):
             verdict = resolver(situation.settled(), book)
         except Forbidden as refusal:
             reasons = (refusal.reason, *book.reasons)
-            return Ruling(self.id, False, refusal.reason.text, reasons, (), book.basis(), {})
+            # Whatever was found before the refusal was in order.
+            passed: dict[Reason, Use] = {each: "routine" for each in reasons if each != reasons[0]}
+            text = refusal.reason.text
+            return Ruling(self.id, False, text, reasons, (), book.basis(), {}, uses=passed)
         notes = tuple(book.reasons), tuple(book.modifiers), book.basis()
-        return Ruling(self.id, True, verdict.text, *notes, *verdict[1:])
+        return Ruling(self.id, True, verdict.text, *notes, *verdict[1:], book.reasons)
 
     def scene(self, situation: S, ruling: Ruling | None = None) -> Scene:
         return self.drawer(situation.settled(), ruling or self.resolve(situation))

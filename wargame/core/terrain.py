@@ -287,21 +287,31 @@ class OpenGround(Ground):
             return [Line(inks.SIGHT, (eye, target), "Line of sight")]
         return [Line(inks.SIGHT, (eye, cut.at)), Line(inks.BLOCKED, (cut.at, target), "Sight cut")]
 
-    def board(self, *shapes: Shape, title: str = "", ground: inks.Ink = inks.GRASS) -> Board:
+    def board(
+        self, *shapes: Shape, title: str = "", view: str = "", ground: inks.Ink = inks.GRASS
+    ) -> Board:
         """The table to scale, with its terrain, a handle on each piece, and the shapes."""
         terrain: list[Shape] = [
             Area(_INKS[each.kind], each.block.corners, each.kind.capitalize())
             for each in self.terrain
         ]
-        terrain += [Label(each.at, each.name) for each in self.terrain if each.name]
+        names = [Label(each.at, each.name) for each in self.terrain if each.name]
         return Board(
             (0, 0, self.table.width, self.table.depth),
-            (*terrain, *shapes),
+            (*terrain, *shapes, *names),
             title=title,
+            view=view,
             ground=ground,
             ruler='"',
             handles=tuple(Handle(*spot) for spot in self.spots()),
+            grips=self.grips(),
+            terrain_at=self._path_at,
         )
+
+    def _path_at(self, point: Point) -> str:
+        """A wall is too thin to hit exactly. Of two that overlap, the later is on top."""
+        near = (n for n, each in enumerate(self.terrain) if each.block.distance(point) < 0.75)
+        return f"terrain.{last}" if (last := max(near, default=None)) is not None else ""
 
 
 class OnTable(OpenGround, Situation):

@@ -10,7 +10,7 @@ from functools import lru_cache
 from itertools import accumulate
 from math import comb
 from operator import sub
-from typing import Generic, Protocol, TypeVar
+from typing import Generic, TypeVar
 
 from wargame.dice.die import Die, numbered
 from wargame.dice.odds import Odds
@@ -18,22 +18,42 @@ from wargame.dice.odds import Odds
 T = TypeVar("T", bound=Hashable)
 
 
-class Roll(Protocol[T]):
+class Roll(Generic[T]):
     """A hashable request for dice. A game with odd dice supplies its own."""
 
     @property
-    def pool(self) -> tuple[Die, ...]: ...
-
-    def __hash__(self) -> int: ...
+    def pool(self) -> tuple[Die, ...]:
+        raise NotImplementedError
 
     def read(self, faces: Sequence[int]) -> T:
         """The result, given the index of the face that each die shows."""
+        raise NotImplementedError
 
     def odds(self) -> Odds[T]:
         """The distribution of `read` over every way that the pool can fall."""
+        raise NotImplementedError
 
     def tell(self, result: T) -> str:
         """The result in a few words, for the log."""
+        raise NotImplementedError
+
+    @property
+    def needing(self) -> str:
+        """What the player is hoping for: "needing 5+"."""
+        return ""
+
+    @property
+    def sums(self) -> range:
+        """Where one number says all that matters about a handful, what that number may be."""
+        return range(0)
+
+    @property
+    def summary(self) -> str:
+        """What that number is: "the total"."""
+        return ""
+
+    def judge_sum(self, number: int) -> T:
+        raise NotImplementedError
 
 
 @lru_cache(maxsize=1024)
@@ -53,7 +73,7 @@ def _binomial(count: int, wanted: int, others: int) -> tuple[int, ...]:
 
 
 @dataclass(frozen=True)
-class _Numbered:
+class _Numbered(Roll[T]):
     count: int
     sides: int
 
@@ -63,7 +83,7 @@ class _Numbered:
 
 
 @dataclass(frozen=True)
-class _Summed(_Numbered, Generic[T]):
+class _Summed(_Numbered[T]):
     """Dice that are judged on their total."""
 
     def judge(self, total: int) -> T:
@@ -71,6 +91,17 @@ class _Summed(_Numbered, Generic[T]):
 
     def read(self, faces: Sequence[int]) -> T:
         return self.judge(sum(faces) + self.count)
+
+    @property
+    def sums(self) -> range:
+        return range(self.count, self.count * self.sides + 1) if self.count > 1 else range(0)
+
+    @property
+    def summary(self) -> str:
+        return "the total"
+
+    def judge_sum(self, number: int) -> T:
+        return self.judge(number)
 
     def odds(self) -> Odds[T]:
         weights: dict[T, int] = {}
@@ -97,14 +128,37 @@ class Check(_Summed[bool]):
     def judge(self, total: int) -> bool:
         return total <= self.need if self.low else total >= self.need
 
+    @property
+    def _score(self) -> str:
+        return f"{self.need} or less" if self.low else f"{self.need}+"
+
+    @property
+    def needing(self) -> str:
+        return f"needing {self._score}" + (" in all" if self.count > 1 else "")
+
     def tell(self, result: bool) -> str:
-        need = f"{self.need} or less" if self.low else f"{self.need}+"
-        return f"needs {need}, {'made' if result else 'not made'}"
+        return f"needs {self._score}, {'made' if result else 'not made'}"
 
 
 @dataclass(frozen=True)
-class Successes(_Numbered):
+class Successes(_Numbered[int]):
     need: int
+
+    @property
+    def needing(self) -> str:
+        return f"needing {self.need}+"
+
+    @property
+    def sums(self) -> range:
+        possible = self.count > 1 and 1 < self.need <= self.sides
+        return range(self.count + 1 if possible else 0)
+
+    @property
+    def summary(self) -> str:
+        return f"how many were {self.need}+"
+
+    def judge_sum(self, number: int) -> int:
+        return number
 
     def read(self, faces: Sequence[int]) -> int:
         return sum(face + 1 >= self.need for face in faces)
@@ -129,7 +183,7 @@ class LookUp(_Summed[T]):
 
 
 @dataclass(frozen=True)
-class Tally(_Numbered):
+class Tally(_Numbered[tuple[int, ...]]):
     """Each die is looked up on a table, and the results of the `kinds` wanted are counted."""
 
     table: tuple[str, ...]

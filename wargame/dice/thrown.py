@@ -5,7 +5,7 @@ from abc import abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import groupby
 from random import Random
-from typing import NamedTuple, SupportsIndex, TypeVar, TypeVarTuple
+from typing import Any, NamedTuple, SupportsIndex, TypeVar, TypeVarTuple
 
 from wargame.dice.die import Die
 from wargame.dice.exact import endless
@@ -16,7 +16,7 @@ from wargame.errors import InputError, quoted
 T = TypeVar("T", bound=Hashable)
 Args = TypeVarTuple("Args")
 
-BLANK = "-"
+BLANK, SUM = "-", "="
 
 
 class Throw(NamedTuple):
@@ -33,6 +33,11 @@ class Throw(NamedTuple):
         """The faces as `Replay` takes them."""
         return tuple(face or BLANK for face in self.faces)
 
+    @property
+    def summed(self) -> bool:
+        """Whether one number was given in place of the faces."""
+        return bool(self.faces) and self.faces[0].startswith(SUM)
+
     def __str__(self) -> str:
         return f"{self.label} [{' '.join(self.typed)}]: {self.result}" if self.dice else self.label
 
@@ -40,9 +45,11 @@ class Throw(NamedTuple):
 class NeedDice(InputError):
     """The typed dice ran out; `label` and `pool` say what is to be rolled next."""
 
-    def __init__(self, label: str, pool: tuple[Die, ...]) -> None:
-        self.label, self.pool = label, pool
-        dice = ", ".join(f"{len(list(same))} × {die.name}" for die, same in groupby(pool))
+    def __init__(self, label: str, roll: Roll[Any], fallen: list[str], log: list[Throw]) -> None:
+        """`fallen` is the faces that this roll has so far, and `log` all that came before it."""
+        self.label, self.roll, self.fallen, self.log = label, roll, fallen, log
+        self.pool = roll.pool[len(fallen) :]
+        dice = ", ".join(f"{len(list(same))} × {die.name}" for die, same in groupby(self.pool))
         super().__init__(f"{label} needs {dice}; roll them, and type them after any others", "dice")
 
 
@@ -94,19 +101,33 @@ class Roller(Thrower):
 
 
 class Replay(Thrower):
-    """Follows dice that were rolled elsewhere: "3 4 6", or "DD S -" with - for a blank."""
+    """Follows dice that were rolled elsewhere: "3 4 6", or "DD S -" with - for a blank.
 
-    def __init__(self, faces: str | Iterable[int | str]) -> None:
+    Where only a handful's total or its number of successes matters, "=7" stands for all of it."""
+
+    def __init__(self, faces: str | Iterable[int | str], rest: Thrower | None = None) -> None:
+        """When they run out, any more are taken from `rest`."""
         super().__init__()
         typed = re.findall(r"[^\s,;]+", faces) if isinstance(faces, str) else faces
-        self.unused = [str(face) for face in typed]
+        self.unused, self._rest = [str(face) for face in typed], rest
+
+    def roll(self, label: str, rule: str, roll: Roll[T]) -> T:
+        pool = roll.pool
+        if roll.sums and self.unused and self.unused[0].startswith(SUM):
+            typed = self.unused.pop(0)
+            result = roll.judge_sum(_sum(label, roll, typed.removeprefix(SUM)))
+            self.log.append(Throw(label, rule, pool, (typed,), roll.tell(result)))
+            return result
+        if len(self.unused) < len(pool) and not self._rest:
+            typed_so_far = zip(pool, self.unused, strict=False)
+            fallen = [die.faces[_face(label, die, face)] for die, face in typed_so_far]
+            raise NeedDice(label, roll, fallen, self.log)
+        return super().roll(label, rule, roll)
 
     def fall(self, label: str, pool: tuple[Die, ...]) -> list[int]:
         faces = [_face(label, die, typed) for die, typed in zip(pool, self.unused, strict=False)]
-        if len(faces) < len(pool):
-            raise NeedDice(label, pool[len(faces) :])
         del self.unused[: len(pool)]
-        return faces
+        return faces + (self._rest.fall(label, pool[len(faces) :]) if self._rest else [])
 
     def finish(self, refusal: str | None = None) -> None:
         """Refuse dice left over: they mean that the table and the log have parted ways.
@@ -117,6 +138,13 @@ class Replay(Thrower):
             if refusal:
                 raise InputError(f"{refusal} So no dice are rolled; remove {spare}", "dice")
             raise InputError(f"the rolls were over before {spare}; remove those", "dice")
+
+
+def _sum(label: str, roll: Roll[Any], typed: str) -> int:
+    if typed not in map(str, roll.sums):
+        span = f"from {roll.sums[0]} to {roll.sums[-1]}, not {quoted(typed)}"
+        raise InputError(f"{label}: {roll.summary} should be {span}", "dice")
+    return int(typed)
 
 
 def _face(label: str, die: Die, typed: str) -> int:

@@ -12,7 +12,10 @@ from wargame.files.documents import Document
 
 FORMAT = 1
 MOST_CHARACTERS = 8_000
-_ROOM_FOR_ADDRESS = 500
+MOST_IN_A_QUERY = MOST_CHARACTERS - 500
+"""The rest is for the address in front."""
+LONGEST = 1_000_000
+"""After the # of a page's own address, which never goes to a server."""
 
 _PARAMETER = re.compile(r"[?&]s(?:=([^&#]*)|$)")
 # The last word shows that the link is whole, and stops a chat program trimming a final - or _.
@@ -20,10 +23,10 @@ _CODE = re.compile(r"(\d{1,6})\.([\w-]*)\.end", re.ASCII)
 _AGAIN = "ask for it again, or for the file"
 
 
-def encode(document: Document) -> str:
+def encode(document: Document, longest: int = MOST_IN_A_QUERY) -> str:
     packed = zlib.compress(documents.to_toml(document).encode(), 9)
     code = f"{FORMAT}.{urlsafe_b64encode(packed).decode().rstrip('=')}.end"
-    if len(code) > MOST_CHARACTERS - _ROOM_FOR_ADDRESS:
+    if len(code) > longest:
         raise InputError(
             f"This is too much for a link of {MOST_CHARACTERS:,} characters; send it as a file"
         )
@@ -39,10 +42,10 @@ def carries_code(link: str) -> bool:
     return bool(_PARAMETER.search(_unwrapped(link)))
 
 
-def decode(link: str) -> Document:
+def decode(link: str, longest: int = MOST_CHARACTERS) -> Document:
     """The document in a link, or in its code alone. Nothing is fetched."""
-    if len(link) > MOST_CHARACTERS:
-        raise InputError(f"is longer than the limit of {MOST_CHARACTERS:,} characters; {_AGAIN}")
+    if len(link) > longest:
+        raise InputError(f"is longer than the limit of {longest:,} characters; {_AGAIN}")
     text = _unwrapped(link)
     if found := _PARAMETER.search(text):
         text = found[1] or ""

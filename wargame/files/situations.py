@@ -28,9 +28,11 @@ def from_document(document: Document) -> Situation:
 def to_document(situation: Situation) -> Document:
     """Everything that the ruling depends on, so that it outlasts any change of a default."""
     basis = rules.resolve(situation).basis
-    pinned = situation.changed(
-        {each.path: each.value for each in basis if each.path.startswith(TABLES)}
-    )
-    fields = pinned.model_dump(mode="json", exclude_none=True)
+    pins = {each.path: each.value for each in basis if each.path.startswith(TABLES)}
+    return as_it_is(situation.changed(pins))
+
+
+def as_it_is(situation: Situation) -> Document:
+    fields = situation.model_dump(mode="json", exclude_none=True)
     settings = {name: table for name in TABLES if (table := fields.pop(name))}
     return {"format": FORMAT, "section": situation.section, "situation": fields, **settings}

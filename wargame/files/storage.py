@@ -24,10 +24,10 @@ def load(source: str | Path) -> Subject:
         return from_bytes(source, documents.read_bytes(source))
 
 
-def from_link(link: str) -> Subject:
+def from_link(link: str, longest: int = links.MOST_CHARACTERS) -> Subject:
     # An error never quotes the link, which may have been copied with a server's token in it.
     with documents.naming("link"):
-        return from_document(links.decode(link))
+        return from_document(links.decode(link, longest))
 
 
 def from_bytes(name: str | Path, content: bytes) -> Subject:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any
 
 from wargame.core.catalogue import Value
 from wargame.core.fields import Control
@@ -11,11 +11,8 @@ from wargame.core.overrides import Readings, Values
 from wargame.core.piece import Unit
 from wargame.core.section import Section
 from wargame.core.situation import Situation
-from wargame.core.terrain import Terrain
 from wargame.errors import InputError, unknown
 from wargame.table.angles import turn
-
-M = TypeVar("M", bound=Model)
 
 _VALUE_HEADINGS = {"your rulebook": "From your rulebook", "assumed": "Assumed: check your own copy"}
 
@@ -103,10 +100,14 @@ def leaves(situation: Model) -> Iterator[Control]:
 
 
 def main_controls(section: Section[Any], situation: Situation) -> list[Control]:
-    """The controls that the lesson puts first, where they apply, each labelled with its piece."""
+    """The controls that the lesson lists, where they apply."""
+    return _applying(section, situation, section.lesson.controls)
+
+
+def _applying(section: Section[Any], situation: Situation, paths: Iterable[str]) -> list[Control]:
     idle = section.idle(situation) if section.idle else ()
     found = []
-    for path in section.lesson.controls:
+    for path in paths:
         try:
             found += [] if path in idle else [control(section, situation, path)]
         except InputError:
@@ -135,29 +136,21 @@ def headings(section: Section[Any], situation: Situation, listed: Iterable[Contr
     return found[1:]
 
 
-def with_another(situation: M, path: str) -> M:
-    """The situation with one more entry in a list, on the nearest spot that will take it."""
-    listing = field_at(situation, path)
-    fresh = listing.value[-1] if listing.value else listing.item()
-    if isinstance(fresh, Terrain):  # Its name and size were meant for that one piece.
-        fresh = Terrain(kind=fresh.kind, at=fresh.at)
-    at = fresh.__dict__.get("at") if isinstance(fresh, Model) else fresh
-    if at is None:
-        return situation.changed({path: (*listing.value, fresh)})
-    first = None
-    pace = 1 if isinstance((at or (0,))[0], int) else 4
-    for dx, dy in _SPIRAL[bool(listing.value) :]:
-        x, y = at or (0, 0)
-        spot = (x + dx * pace, y + dy * pace)
-        try:
-            moved = fresh.changed({"at": spot}) if isinstance(fresh, Model) else spot
-            return situation.changed({path: (*listing.value, moved)})
-        except InputError as error:
-            first = first or error
-    raise first or AssertionError
+def first_controls(section: Section[Any], situation: Situation) -> list[tuple[Control, str]]:
+    """The few that are never folded away, under the lesson's names, each with any warning."""
+    names = section.lesson.first
+    found = {each.path: each for each in _applying(section, situation, names)}
+    return [(replace(each, label=names[path]), _warning(each)) for path, each in found.items()]
 
 
-_SPIRAL = sorted(
-    ((dx, dy) for dx in range(6, -7, -1) for dy in range(-6, 7)),
-    key=lambda step: step[0] ** 2 + step[1] ** 2,
-)
+def _warning(control: Control) -> str:
+    table, _, id = control.path.partition(".")
+    status = getattr(Values.entry(id), "status", "") if table == "values" else ""
+    if control.rulebook or status == "your rulebook":
+        return "from your rulebook"
+    return status if status == "assumed" else ""
+
+
+def folded_controls(section: Section[Any], situation: Situation) -> list[Control]:
+    rest = (path for path in section.lesson.controls if path not in section.lesson.first)
+    return _applying(section, situation, rest)

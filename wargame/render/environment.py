@@ -8,7 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from wargame import wording
-from wargame.core.catalogue import citation
+from wargame.core.catalogue import place
 from wargame.render import text
 
 _TEMPLATES = Environment(
@@ -23,7 +23,7 @@ _TEMPLATES.filters |= {
     "percent": wording.percent,
     "signed": wording.signed,
     "spoken": wording.spoken,
-    "citation": citation,
+    "citation": place,
     "setting": text.setting,
     "standing": text.standing,
 }

@@ -3,24 +3,28 @@
 from base64 import b64encode
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from typing import get_args
 
 from markupsafe import Markup
 
 from wargame.core.catalogue import game_of
-from wargame.core.ruling import Ruling
+from wargame.core.ruling import Ruling, Use
 from wargame.dice import Throw
 from wargame.render import plots
 from wargame.render.environment import render
 from wargame.render.layers import layers
 from wargame.render.svg import board_svg, chart_svg
-from wargame.scene.inks import Ink
+from wargame.scene.inks import PAPER, Ink
 from wargame.scene.shapes import Board, Chart, Grid, Scene
 
 
-def verdict(ruling: Ruling) -> Markup:
+def verdict(ruling: Ruling, now: str = "", *, after_order: bool = False) -> Markup:
+    """`now` is how things stand. After an order, a refusal is no rebuke: it is of the next one."""
     lesson = game_of(ruling.section).lessons[ruling.section]
     tone, badge = ("yes", lesson.badge) if ruling.allowed else ("no", "Not allowed")
-    return render("verdict.html", tone=tone, badge=badge, text=ruling.verdict)
+    if after_order:
+        tone, badge = ("yes", "Next") if ruling.allowed else ("over", "Next, not allowed")
+    return render("verdict.html", tone=tone, badge=badge, text=f"{now} {ruling.verdict}".strip())
 
 
 def problem(message: object) -> Markup:
@@ -28,8 +32,9 @@ def problem(message: object) -> Markup:
 
 
 def working(ruling: Ruling) -> Markup:
-    """The reasons, the arithmetic, and whatever is not at its default."""
-    return render("working.html", ruling=ruling)
+    """The arithmetic, the reasons, and whatever is not at its default."""
+    sums, why, routine = map(ruling.reasons_for, get_args(Use))
+    return render("working.html", ruling=ruling, sums=sums, why=why, routine=routine)
 
 
 def assumed(ruling: Ruling) -> Markup:
@@ -47,13 +52,13 @@ def fractions(ruling: Ruling) -> Markup:
     return render("outcomes.html", measures=ruling.measures.values(), in_full=True)
 
 
-def legend(entries: Mapping[str, Ink], title: str = "") -> Markup:
-    return _legend(tuple(entries.items()), title)
+def legend(entries: Mapping[str, Ink], title: str = "", ground: Ink = PAPER) -> Markup:
+    return _legend(tuple(entries.items()), title, ground)
 
 
 @lru_cache(maxsize=64)
-def _legend(entries: tuple[tuple[str, Ink], ...], title: str) -> Markup:
-    return render("legend.html", entries=entries, title=title)
+def _legend(entries: tuple[tuple[str, Ink], ...], title: str, ground: Ink) -> Markup:
+    return render("legend.html", entries=entries, title=title, ground=ground)
 
 
 def chart_heading(chart: Chart) -> Markup:
@@ -80,8 +85,8 @@ def image(svg: str, alt: str) -> Markup:
 
 def board_figure(board: Board, *, reveal: bool = True) -> Markup:
     drawn = layers(board, reveal=reveal)
-    picture = image(board_svg(board, drawn), board.title or "The table")
-    return picture + legend(drawn.legend, board.title)
+    picture = image(board_svg(board, drawn), board.title or board.view or "The table")
+    return picture + legend(drawn.legend, board.title or board.view, board.ground)
 
 
 def chart_figure(chart: Chart) -> Markup:
@@ -93,7 +98,7 @@ def picture(ruling: Ruling, scene: Scene) -> Markup:
     charts = [*plots.distributions(ruling), *scene.charts]
     return render(
         "picture.html",
-        verdict=verdict(ruling),
+        verdict=verdict(ruling, scene.now),
         boards=map(board_figure, scene.boards),
         cards=[working(ruling), outcomes(ruling), *map(chart_figure, charts)],
         wide=[assumed(ruling), log(scene.dice), grids(scene.grids)],

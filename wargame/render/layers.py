@@ -10,6 +10,7 @@ import shapely
 from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
+from wargame.render.labels import letter_size, placed
 from wargame.scene.inks import Ink
 from wargame.scene.shapes import Area, Board, Label, Line, Shape
 from wargame.table.angles import Point
@@ -48,7 +49,7 @@ def layers(board: Board, *, reveal: bool = True) -> Layers:
                 legend[shape.legend] = ink
             if isinstance(shape, Area) and shape.chance is not None:
                 chances += _chance_labels(shape, board)
-    labels += [_clear_of(labels, each, board) for each in chances]
+    labels, ruler = placed((*labels, *chances), ruler, board.bounds)
     # `fromiter` is several times quicker than `np.array` on a list of pairs.
     flat = {ink: np.fromiter(chain.from_iterable(points[ink]), float) for ink in sorted(points)}
     paths = {ink: numbers.reshape(-1, 2) for ink, numbers in flat.items()}
@@ -68,15 +69,6 @@ def _chance_labels(zone: Area, board: Board) -> Iterator[Label]:
                     percent(zone.chance),
                     reveals=True,
                 )
-
-
-def _clear_of(others: Sequence[Label], label: Label, board: Board) -> Label:
-    """The label, a line lower if it would be written over another."""
-    (x, y), line = label.at, (board.bounds[2] - board.bounds[0]) / 40
-    for other in others:
-        if abs(other.at[1] - y) < line and abs(other.at[0] - x) < line * (1 + len(other.text) / 4):
-            return label._replace(at=(x, other.at[1] - line))
-    return label
 
 
 def _pen(ink: Ink) -> Ink:
@@ -118,6 +110,7 @@ def _ruler(
     size = max(right - left, top - bottom)
     every = next((step for step in (1, 2, 6, 12, 24, 60) if size <= step * 8), 120)
     small, tick = max(1, every // 12), size / 160
+    letter = letter_size(bounds)
     ticks: list[Point] = []
     numbers = []
 
@@ -130,6 +123,9 @@ def _ruler(
             ticks += [_LIFT, place(mark, 0, upright), place(mark, length, upright)]
             if mark % every == 0:
                 numbers.append(
-                    Label(place(mark, tick * (6 if upright else 4.6), upright), f"{mark}{unit}")
+                    Label(
+                        place(mark, max(tick, letter / 4) * (7 if upright else 5), upright),
+                        f"{mark}{unit}",
+                    )
                 )
     return (Line(Ink(60, stroke=colour, opacity=0.6), ticks[1:]),), tuple(numbers)

@@ -7,6 +7,7 @@ from markupsafe import Markup
 
 from wargame.render import plots
 from wargame.render.environment import render
+from wargame.render.labels import letter_size
 from wargame.render.layers import Layers, layers
 from wargame.scene.inks import Ink
 from wargame.scene.shapes import Board, Chart, Label
@@ -40,7 +41,7 @@ def _written(label: Label, size: float, to_pixels: _Transform) -> Markup:
     return text.format(x, y + 4, size, label.text)
 
 
-def board_svg(board: Board, drawn: Layers | None = None) -> Markup:
+def board_svg(board: Board, drawn: Layers | None = None, *, lettered: bool = True) -> Markup:
     """`drawn` is the board's layers, if they are to hand or leave something out."""
     left, bottom, right, top = board.bounds
     zoom, drawn = _BOARD_WIDTH / (right - left), drawn or layers(board)
@@ -48,6 +49,7 @@ def board_svg(board: Board, drawn: Layers | None = None) -> Markup:
     return render(
         "board.svg",
         board=board,
+        letter=round(letter_size(board.bounds) * zoom),
         width=_BOARD_WIDTH,
         height=round((top - bottom) * zoom),
         paths=[_painted(ink, path.tobytes(), to_pixels) for ink, path in drawn.paths.items()],
@@ -55,6 +57,7 @@ def board_svg(board: Board, drawn: Layers | None = None) -> Markup:
             _written(label, size, to_pixels)
             for size, labels in ((0.85, drawn.ruler), (1, drawn.labels))
             for label in labels
+            if lettered
         ],
     )
 

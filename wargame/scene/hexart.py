@@ -40,6 +40,7 @@ class Sight(Protocol):
 
 _GRID = Ink(27, stroke="#7d8471", opacity=0.45)
 _HINDERS = Ink(43, stroke=inks.PURPLE, width=3, reveals=True)
+_SMOKE = Ink(37, "#dfe3e8", inks.BLACK, width=1.5)
 _CUTS = Ink(44, stroke=inks.RED, width=3, reveals=True)
 
 
@@ -83,7 +84,7 @@ def outline(ink: Ink, at: Hex, legend: str = "") -> Line:
 def name_tag(at: Hex, text: str) -> Label:
     """A name just below the piece in a hex."""
     x, y = centre(at)
-    return Label((x, y - WIDTH * 0.44), text)
+    return Label((x, y - WIDTH * 0.52), text, or_above=WIDTH * 1.04)
 
 
 def sight_rings(sight: Sight) -> list[Line]:
@@ -149,7 +150,7 @@ def _symbols(at: Hex, kind: str, smoke: int) -> tuple[Area, ...]:
     drawn = [(*_SYMBOLS[kind], spoken(kind).capitalize())] if kind in _SYMBOLS else []
     if smoke:
         puffs = _ring(smoke, 0.75 * (smoke > 1), 0.55)
-        drawn.append((inks.SMOKE._replace(dashed=False), puffs, "Smoke marker"))
+        drawn.append((_SMOKE, puffs, "Smoke marker"))
     x, y = centre(at)
     return tuple(
         Area(ink, [(x + dx, y + dy) for dx, dy in part], legend)

@@ -20,6 +20,11 @@ class Ink(NamedTuple):
     reveals: bool = False
     """It gives the answer away, so a quiz leaves it out."""
 
+    def over(self, ground: "Ink") -> str:
+        """The colour that its fill comes to on some ground."""
+        pairs = zip(bytes.fromhex(self.fill[1:]), bytes.fromhex(ground.fill[1:]), strict=True)
+        return "#" + bytes(round(b + (a - b) * self.opacity) for a, b in pairs).hex()
+
 
 BLUE, SKY, GREEN, YELLOW = "#0072b2", "#56b4e9", "#009e73", "#f0e442"
 ORANGE, RED, PURPLE, BLACK, WHITE = "#e69f00", "#d55e00", "#cc79a7", "#22282e", "#ffffff"

@@ -1,14 +1,16 @@
 """Neutral things to draw. Pages, pictures and handouts are all made from these."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from functools import cached_property
+from math import dist
+from typing import Any, Literal, NamedTuple
 
 from shapely.geometry.base import BaseGeometry
 
 from wargame.dice import Throw
 from wargame.scene.inks import GRASS, Ink
-from wargame.table.angles import Point
+from wargame.table.angles import Point, ahead, bearing
 
 
 class Area(NamedTuple):
@@ -32,9 +34,31 @@ class Label(NamedTuple):
     text: str
     reveals: bool = False
     """It gives the answer away, so a quiz leaves it out."""
+    or_above: float = 0
+    """If its place is taken, it goes this much higher: to the other side of its piece."""
 
 
 Shape = Area | Line | Label
+
+
+class Later(Sequence[Shape]):
+    """Shapes that are worked out only if they are looked at."""
+
+    def __init__(self, shapes: Iterable[Shape]) -> None:
+        self._shapes = shapes
+
+    @cached_property
+    def _all(self) -> list[Shape]:
+        return list(self._shapes)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._all[index]
+
+    def __iter__(self) -> Iterator[Shape]:
+        return iter(self._all)
+
+    def __len__(self) -> int:
+        return len(self._all)
 
 
 class Handle(NamedTuple):
@@ -42,6 +66,34 @@ class Handle(NamedTuple):
 
     path: str
     at: Point
+
+    @property
+    def piece(self) -> str:
+        return self.path.removesuffix(".at")
+
+    @property
+    def kind(self) -> str:
+        return "terrain" if "terrain" in self.path.split(".") else "piece"
+
+
+class Grip(NamedTuple):
+    """Dragging it turns something about its pivot."""
+
+    kind: Literal["nose", "barrel", "beam"]
+    pivot: Point
+    heading: float
+    length: float
+    sets: Callable[[int, float], Mapping[str, Any]]
+    """The piece's fields, and any values, for a grip that is at this heading and distance."""
+    piece: str = ""
+
+    @property
+    def at(self) -> Point:
+        return ahead(self.pivot, self.heading, self.length)
+
+    def towards(self, point: Point) -> dict[str, Any]:
+        new = self.sets(round(bearing(self.pivot, point)) % 360, dist(self.pivot, point))
+        return {n if n.startswith("values.") else f"{self.piece}.{n}": new[n] for n in new}
 
 
 class Tool(NamedTuple):
@@ -63,6 +115,11 @@ class Board:
     ruler: str = ""
     """The unit of a ruler along the edges; "" for none."""
     handles: Sequence[Handle] = ()
+    grips: Sequence[Grip] = field(default=(), compare=False)
+    view: str = ""
+    """Its name on the switch, where a scene has several boards."""
+    terrain_at: Callable[[Point], str] = field(default=lambda _: "", compare=False)
+    """The path of the terrain at a point, if there is any."""
     tools: Sequence[Tool] = field(default=(), compare=False)
     locate: Callable[[Point], Any] | None = field(default=None, compare=False)
     """Turns a point on the board into a position as situations hold it, such as a hex."""
@@ -114,3 +171,5 @@ class Scene:
     grids: Sequence[Grid] = ()
     dice: Sequence[Throw] = ()
     """Dice to show as they would lie on the table."""
+    now: str = ""
+    """A sentence on how things stand, where the ruling tells only of what may come next."""

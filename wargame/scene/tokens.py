@@ -1,9 +1,9 @@
 """Outlines of vehicles, guns and infantry, for any game's board."""
 
-from math import cos, pi, sin
+from math import ceil, cos, pi, sin
 
 from wargame.scene import inks
-from wargame.scene.shapes import Area, Label, Shape
+from wargame.scene.shapes import Area, Grip, Label, Shape
 from wargame.table.angles import Point, ahead
 from wargame.table.shapes import corners, mirrored, placed
 
@@ -19,9 +19,15 @@ def disc(centre: Point, radius: float, sides: int = 12) -> list[Point]:
     return [(centre[0] + radius * sin(turn), centre[1] + radius * cos(turn)) for turn in turns]
 
 
-def name_tag(at: Point, size: float, text: str) -> Label:
-    """A name just below a piece of this size."""
-    return Label((at[0], at[1] - size / 2 - 1.3), text)
+def name_tag(at: Point, size: float, text: str, heading: float = 0) -> Label:
+    """A name just below a piece of this size, or above one whose nose would be in the way."""
+    drop = (size / 2 + 1.3) * (-1 if 110 < heading < 250 else 1)
+    return Label((at[0], at[1] - drop), text, or_above=2 * drop)
+
+
+def nose(at: Point, heading: float, length: float) -> Grip:
+    """For a piece of this length that has a `heading`."""
+    return Grip("nose", at, heading, length / 2, lambda towards, _: {"heading": towards})
 
 
 def hull(
@@ -55,13 +61,22 @@ def gun(
 
 
 def team(
-    at: Point, heading: float = 0, *, enemy: bool, size: float = 2, wrecked: bool = False
+    at: Point,
+    heading: float = 0,
+    *,
+    enemy: bool,
+    size: float = 2,
+    wrecked: bool = False,
+    men: int = 3,
 ) -> list[Shape]:
-    """An infantry base with three figures, the leader in front."""
+    """An infantry base with a figure for each man, in ranks with the shortest in front."""
     body, top = colours(enemy, wrecked)
-    figures = [
-        ahead(at, heading, f * size, r * size)
-        for f, r in ((0.14, 0), (-0.14, -0.27), (-0.14, 0.27))
-    ]
-    base = Area(body, corners(at, heading, size * 0.75, size))
-    return [base, *(Area(top, disc(figure, size * 0.13, 8)) for figure in figures)]
+    abreast = ceil(men**0.5) or 1
+    ranks, pace = ceil(men / abreast), size * 0.86 / max(3, abreast)
+    shapes: list[Shape] = [Area(body, corners(at, heading, size * 0.75, size))]
+    for man in range(men):
+        rank, file = divmod(man, abreast)
+        right = file - (min(abreast, men - rank * abreast) - 1) / 2
+        figure = ahead(at, heading, (rank - (ranks - 1) / 2) * pace * 0.8, right * pace)
+        shapes.append(Area(top, disc(figure, pace * 0.38, 8)))
+    return shapes

@@ -1,6 +1,8 @@
 """What the workbook adds to a Jupyter server."""
 
+import os
 import re
+from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qsl, quote, urlencode
 
@@ -10,6 +12,7 @@ from tornado.httputil import HTTPServerRequest
 from tornado.routing import Matcher, PathMatches, Rule
 from tornado.web import authenticated
 
+from wargame.render import navigation
 from wargame.server.provisioner import SpareProvisioner
 
 
@@ -51,6 +54,14 @@ class _PromptConnection(ZMQChannelsWebsocketConnection):
         self.limit_rate = False
         self.websocket_handler.set_nodelay(True)
         return super().connect()
+
+
+def _link_jupyter_server_extension(server: Any) -> None:
+    """This comes before any extension is loaded, so Voilà starts with the workbook's template."""
+    folders = [os.getenv("JUPYTER_PATH"), str(Path(__file__).parent / "share")]
+    os.environ["JUPYTER_PATH"] = os.pathsep.join(filter(None, folders))
+    server.config.VoilaConfiguration.template = "wargame"
+    server.config.VoilaConfiguration.resources = {"bar": navigation.bar}
 
 
 def _load_jupyter_server_extension(server: Any) -> None:

@@ -4,10 +4,10 @@ import secrets
 from pathlib import Path
 from typing import Any
 
+from jinja2 import ChoiceLoader, PackageLoader
 from jupyterlab.labapp import LabApp
 
 from wargame.files import documents, workbook
-from wargame.server.extension import _load_jupyter_server_extension
 
 # Each page has a kernel of its own. One whose tab went without a goodbye is ended after this long.
 IDLE_SECONDS = 600
@@ -24,6 +24,7 @@ def serve(*, lab: bool, port: int | None, browser: bool, folder: Path | None) ->
     options = [
         "--ip=127.0.0.1",
         "--allow-root",
+        "--ServerApp.jpserver_extensions=wargame.server=True",
         "--ServerApp.answer_yes=True",  # One Ctrl+C stops it.
         "--VoilaConfiguration.show_tracebacks=True",  # Or a mistake in a cell is not named.
         f"--ServerApp.root_dir={folder.resolve()}",
@@ -38,5 +39,6 @@ def serve(*, lab: bool, port: int | None, browser: bool, folder: Path | None) ->
     identity = server.identity_provider
     if not identity.token:  # The user's own Jupyter settings have none.
         identity.token, identity.token_generated = secrets.token_hex(24), True
-    _load_jupyter_server_extension(server)
+    pages = server.web_app.settings["jinja2_env"]
+    pages.loader = ChoiceLoader([PackageLoader("wargame.server", "pages"), pages.loader])
     server.start()

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 import ipywidgets as w
 
 from wargame.core.catalogue import game_of
-from wargame.core.overrides import TABLES
 from wargame.core.rulebook import Book
 from wargame.core.ruling import Basis
 from wargame.forms import controls
@@ -37,14 +36,14 @@ class Assumptions:
             description="List every value of this game", indent=False, **plain()
         )
         self.everything.observe(lambda _: panel.guarded(self.refresh), "value")
-        self.restore = button("Back to the defaults", self._restore)
+        self.restore = button("Take back these changes", self._restore)
         self.widget = stack(row(self.restore, self.everything), self.form.widget)
 
     def _restore(self) -> None:
         panel = self._panel
         figures = {each.path: each.default for each in panel.ruling.basis if each.changed}
         listed = {path: value for path, value in figures.items() if value is not None}
-        settings = [f"{name}.{id}" for name in TABLES for id in panel.situation.get(name)]
+        settings = panel.history.present.settings
         panel.change(listed | dict.fromkeys(settings))
 
     def _listed(self) -> list[Basis]:

@@ -5,11 +5,13 @@ from typing import TYPE_CHECKING
 from wargame.core.situation import Situation
 from wargame.dice import Throw
 from wargame.render import html
+from wargame.render.describing import panel_text
 from wargame.render.environment import render
+from wargame.render.orders import Report
 from wargame.render.svg import board_svg
 from wargame.render.text import log_lines
 from wargame.views.display import Shown, page_part
-from wargame.views.learning import with_house_rules
+from wargame.views.state import State
 from wargame.views.widgets import button, markup, row
 
 if TYPE_CHECKING:
@@ -19,28 +21,32 @@ if TYPE_CHECKING:
 class Case(Shown):
     def __init__(self, panel: "Panel", title: str, situation: Situation, log: list[Throw]) -> None:
         self._panel, self._title, self._log, self.situation = panel, title, log, situation
-        ruling = panel.section.resolve(situation)
-        boards = panel.section.scene(situation, ruling).boards
-        self._card = render(
-            "case.html",
-            title=title,
-            picture=html.image(board_svg(boards[0]), title) if boards else "",
-            log=html.log(log),
-            verdict=html.verdict(ruling),
-        )
+        self.card = markup()
         self.load = button("Load it into the panel above", lambda: panel.guarded(self._load))
-        self.widget = page_part(markup(self._card), row(self.load), styled=False)
+        self.widget = page_part(self.card, row(self.load), styled=False)
+        self._rule()
+        panel.followers.append(self._rule)
+
+    def _rule(self) -> None:
+        section = self._panel.section
+        situation = State.of(self.situation).under(self._panel.house)
+        self._ruling = section.resolve(situation)
+        self._scene = section.scene(situation, self._ruling)
+        self.card.value = render(
+            "case.html",
+            title=self._title,
+            picture=html.image(board_svg(self._scene.boards[0]), self._title),
+            log=html.log(self._log),
+            verdict=html.verdict(self._ruling, self._scene.now),
+        )
 
     def _load(self) -> None:
-        self._panel.orders.go_to(with_house_rules(self.situation), self._log)
+        told = Report(self._title, tuple(self._log), ()) if self._log else None
+        self._panel.load(self.situation, told)
 
     def text(self) -> str:
-        """What the panel itself shows for this case, so that nbval checks the real marks."""
-        before = self._panel.situation
-        self._panel.show(self.situation)
-        shown = self._panel.text()
-        self._panel.show(before)
-        return "\n".join([self._title, *log_lines(self._log), shown])
+        lines = [self._title, *log_lines(self._log), panel_text(self._ruling, self._scene)]
+        return "\n".join(lines)
 
     def still(self) -> str:
-        return f'<div class="wg">{self._card}</div>'
+        return f'<div class="wg">{self.card.value}</div>'

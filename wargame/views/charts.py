@@ -6,6 +6,7 @@ import bqplot as bq
 import numpy as np
 
 from wargame.render import html, plots
+from wargame.render.describing import chart_lines
 from wargame.scene.inks import Ink
 from wargame.scene.shapes import Chart
 from wargame.views.marks import Pen
@@ -69,12 +70,8 @@ class ChartView:
 
     def describe(self) -> Iterator[str]:
         """What the marks show, as text."""
-        yield f"{self._chart.title} against {self._axes['x'].label}"
-        for series, pen in zip(self._chart.series, self._pens, strict=False):
-            [points] = pen.drawn().values()
-            points = points[1::5] + np.array([0.42, 0]) if self._chart.bars else points[:-1]
-            pairs = " ".join(f"{round(x, 1) + 0:g}:{y + 1e-6:.3f}" for x, y in points)
-            yield f"  {series.name or 'bars'} {pairs}"
+        drawn = (path for pen in self._pens for path in pen.drawn().values())
+        return chart_lines(self._chart, drawn)
 
 
 def _heading(chart: Chart) -> list[str]:

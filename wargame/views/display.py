@@ -4,10 +4,8 @@ import os
 from collections.abc import Callable
 from typing import Any
 
-from markupsafe import Markup
-
 from wargame.errors import InputError
-from wargame.render.environment import render, stylesheet
+from wargame.render.environment import stylesheet
 from wargame.views.widgets import Widget, box, markup
 
 
@@ -23,13 +21,7 @@ def for_a_reader() -> bool:
 
 def page_part(*children: Widget, styled: bool = True) -> Widget:
     """The root of a view. One that always follows a `styled` one need not repeat the stylesheet."""
-    return box([*[markup(_dressing()) for _ in range(styled)], *children], "wg", "mathjax_ignore")
-
-
-def _dressing() -> Markup:
-    # A widget's HTML runs no script element, but it does run a handler.
-    opening = Markup('<style onload="{}">').format(str(render("slider_names.js")))
-    return stylesheet().replace(Markup("<style>"), opening, 1)
+    return box([*[markup(stylesheet()) for _ in range(styled)], *children], "wg", "mathjax_ignore")
 
 
 def attempt(action: Callable[[], object], complain: Callable[[str], object]) -> bool:

@@ -4,9 +4,8 @@ from collections.abc import Callable, Mapping
 from typing import Protocol
 
 import ipywidgets as w
-from markupsafe import Markup
 
-from wargame.views.widgets import Widget, box, markup, plain, reveal
+from wargame.views.widgets import Widget, box, plain, reveal
 
 
 class Drawer(Protocol):
@@ -17,40 +16,49 @@ class Drawer(Protocol):
 
 
 class Drawers:
+    """One is open at a time. Those that are `inner` to another drawer always have one open."""
+
     def __init__(
         self,
         makers: Mapping[str, Callable[[], Drawer]],
         guard: Callable[[Callable[[], None]], object],
+        *,
+        inner: bool = False,
     ) -> None:
-        self._makers, self._guard = dict(makers), guard
+        self._makers, self._guard, self._inner = dict(makers), guard, inner
         self._made: dict[str, Drawer] = {}
-        self._open: set[str] = set()
         self._bodies: dict[str, Widget] = {}
+        self._open = next(iter(makers)) if inner else ""
         # Toggle buttons and not an Accordion, whose headers the keyboard cannot reach.
         self._tabs = {title: self._tab(title) for title in makers}
-        self.widget = box([box(self._tabs.values(), "wg-row", "wg-tabs")])
+        tabs = box(self._tabs.values(), "wg-row", "wg-inner" if inner else "wg-tabs")
+        self.widget = box([tabs])
 
     def _tab(self, title: str) -> Widget:
-        tab = w.ToggleButton(description=title, tooltip="", **plain())
+        tab = w.ToggleButton(title == self._open, description=title, tooltip="", **plain())
         tab.observe(lambda change: self._guard(lambda: self._slide(title, change.new)), "value")
         return tab
 
     def _slide(self, title: str, opened: bool) -> None:
-        if title not in self._made:
-            drawer = self._made[title] = self._makers[title]()
-            heading = markup(Markup("<h4>{}</h4>").format(title))
-            self._bodies[title] = box([heading, drawer.widget], "wg-drawer", "wg-stack")
-            self.widget.children += (self._bodies[title],)
-        reveal(self._bodies[title], opened)
-        self._open.discard(title)
-        if opened:
-            self._open.add(title)
-            self._made[title].refresh()
+        if opened == (title == self._open):
+            return
+        if opened or not self._inner:
+            self._open = title if opened else ""
+        for name, tab in self._tabs.items():
+            tab.value = name == self._open
+        for name, body in self._bodies.items():
+            reveal(body, name == self._open)
+        self.refresh()
 
     def open(self, title: str) -> Drawer:
         self._tabs[title].value = True
         return self._made[title]
 
     def refresh(self) -> None:
-        for title in self._open:
-            self._made[title].refresh()
+        if not (title := self._open):
+            return
+        if title not in self._made:
+            drawer = self._made[title] = self._makers[title]()
+            self._bodies[title] = box([drawer.widget], "wg-section" if self._inner else "wg-drawer")
+            self.widget.children += (self._bodies[title],)
+        self._made[title].refresh()

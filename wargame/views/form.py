@@ -29,8 +29,9 @@ class _Input:
         self.shown: Row | None = None
         self.fields = _fields(control)
         self.widget = self.fields[0]
-        if control.kind == "point":
-            self.widget = w.HBox(self.fields, _dom_classes=["wg-point"], **plain())
+        if self.fields[1:]:
+            kind = "wg-point" if control.kind == "point" else "wg-dial"
+            self.widget = w.HBox(self.fields, _dom_classes=[kind], **plain())
         self.switch = None
         if control.optional and control.kind != "choice":
             self.switch = w.Checkbox(description_allow_html=True, indent=False, **plain())
@@ -38,17 +39,22 @@ class _Input:
         for each in filter(None, [*self.fields, self.switch]):
             each.observe(self._moved, "value")
 
-    def read(self) -> Any:
+    def _read(self, moved: Widget) -> Any:
         if self.switch and not self.switch.value:
             return None
-        values = tuple(each.value for each in self.fields)
-        return values if self.control.kind == "point" else values[0]
+        if self.control.kind == "point":
+            return tuple(each.value for each in self.fields)
+        value = (self.fields[0] if moved is self.switch else moved).value
+        return int(value) if self.control.kind == "whole" and not value % 1 else value
 
     def _moved(self, change: Any) -> None:
         echo = isinstance(change.new, float) and isclose(change.new, change.old, abs_tol=1e-6)
         if not (self._showing or echo):
-            self.shown = None
-            self._edit(*picked(self.control, self.read()))
+            before, self.shown = self.shown, None
+            refused = self._edit(*picked(self.control, self._read(change.owner))) is False
+            # Words stay, to be mended. A number that was refused must not stand beside the answer.
+            if refused and before and self.control.kind not in ("text", "words"):
+                self.show(before)
 
     def show(self, row: Row) -> None:
         if row != self.shown:
@@ -64,6 +70,8 @@ class _Input:
         label = noted(control.label, unit)
         first, value = self.fields[0], control.value
         update(first, description=caption(label, note), tooltip=control.help or None)
+        if control.kind in NUMERIC and self.fields[1:]:
+            update(self.fields[1], description=caption(label))
         if self.switch:
             update(
                 self.switch, description=caption(f"Set {label.lower()}"), value=value is not None
@@ -77,21 +85,22 @@ class _Input:
         elif control.kind == "words":
             update(first, value=", ".join(str(each) or "-" for each in value))
         elif control.kind in NUMERIC:
-            if hasattr(first, "max") and (first.min, first.max) != (control.low, control.high):
-                with first.hold_trait_notifications():
-                    first.min, first.max = control.low, control.high
-            if isinstance(first, w.IntSlider | w.FloatSlider):
-                # Left to the browser, rounding to a step would come back as the reader's own move.
-                steps = round((value - first.min) / first.step)
-                last = int((first.max - first.min) / first.step + 1e-9)
-                value = round(first.min + min(steps, last) * first.step, 7)
-            # A handle at one end of a full circle is not thrown to the other.
-            circle = control.unit == "°" and (control.high or 0) - (control.low or 0) >= 359
-            gap = abs(first.value - value)
-            if not isclose(gap % 360 if circle else gap, 0, abs_tol=1e-9):
-                first.value = value
+            if self.fields[1:]:
+                update(first, min=control.low, max=control.high, value=_on_slider(first, control))
+            update(self.fields[-1], value=round(value, 2))
         else:
             update(first, value=value)
+
+
+def _on_slider(slider: Widget, control: Control) -> float:
+    """Left to the browser, rounding to a step would come back as the reader's own move."""
+    low, high, step = control.low or 0, control.high or 0, control.step
+    steps = min(max(round((control.value - low) / step), 0), int((high - low) / step + 1e-9))
+    value = round(low + steps * step, 7)
+    # A handle at one end of a full circle is not thrown to the other.
+    gap, circle = abs(slider.value - value), control.unit == "°" and high - low >= 359
+    stays = isclose(gap % 360 if circle else gap, 0, abs_tol=1e-9)
+    return slider.value if stays else value
 
 
 def _fields(control: Control) -> list[Widget]:
@@ -110,13 +119,12 @@ def _fields(control: Control) -> list[Widget]:
         return [w.Text(continuous_update=False, placeholder=hint, **shared)]
     if control.kind == "point":
         return [typed(step=control.step, description=name, **shared) for name in ("x", "y")]
-    low, high = control.low, control.high
+    low, high, number = control.low, control.high, w.FloatText(**shared)
     if low is None or high is None or (high - low) / control.step > _MOST_SLIDER_STEPS:
-        return [typed(step=control.step, **shared)]
-    digits = ".0f" if control.step % 1 == 0 else ".1f" if control.step * 10 % 1 == 0 else ".2f"
-    if whole:
-        return [w.IntSlider(min=low, max=high, step=control.step, **shared)]
-    return [w.FloatSlider(min=low, max=high, step=control.step, readout_format=digits, **shared)]
+        return [number]
+    # A slider's own readout would round what is typed in it to a step.
+    slider = w.IntSlider if whole else w.FloatSlider
+    return [slider(min=low, max=high, step=control.step, readout=False, **shared), number]
 
 
 class Form:
@@ -151,5 +159,5 @@ class Form:
             discard(unused)
 
     def field(self, path: str, index: int = 0) -> Widget:
-        """The widget that a user moves to set a path; `index` 1 is a position's second box."""
+        """The widget that a user moves to set a path; `index` 1 is the box beside it."""
         return {key[0]: each for key, each in self._inputs.items()}[path].fields[index]

@@ -5,13 +5,14 @@ import os
 from IPython.display import HTML
 
 from wargame.core import catalogue
+from wargame.render import navigation
 from wargame.render.environment import render, stylesheet
 from wargame.views.display import served_live
 
 
 def contents() -> HTML:
     """Every section, by game."""
-    return HTML(stylesheet() + render("contents.html", games=catalogue.games().values()))  # type: ignore[no-untyped-call]
+    return HTML(stylesheet() + navigation.contents())  # type: ignore[no-untyped-call]
 
 
 def links(page: str) -> HTML:

@@ -1,74 +1,118 @@
-"""Buttons that give orders, with the dice that they rolled and a way back."""
+"""The buttons that give orders, and the tray in which their dice are rolled."""
 
-from collections import deque
+from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, ClassVar
 
-import ipywidgets as w
+from traitlets import Unicode
 
-from wargame.core.overrides import TABLES
-from wargame.core.rulebook import Book
-from wargame.core.ruling import refusal
-from wargame.core.situation import Situation
-from wargame.dice import Replay, Roller, Throw
-from wargame.render import html
-from wargame.views.widgets import button, markup, plain, reveal, row, stack, update
+from wargame.dice import NeedDice, Replay, Roller, Throw, Thrower
+from wargame.render import orders as shown
+from wargame.views.widgets import InBrowser, box, button, module, reveal, update
 
 if TYPE_CHECKING:
     from wargame.views.panel import Panel
 
 
+class Tray(InBrowser):
+    _esm = module("tray.js")
+    css_class: ClassVar = "wg-tray"
+
+    asking = Unicode().tag(sync=True)
+    telling = Unicode().tag(sync=True)
+    hint = Unicode().tag(sync=True)
+
+    def __init__(self, orders: "Orders") -> None:
+        super().__init__()
+        self._orders = orders
+
+    def receive(self, message: Mapping[str, Any]) -> None:
+        self._orders.press(message["press"], message.get("text", ""))
+
+
 class Orders:
     def __init__(self, panel: "Panel") -> None:
-        self._panel = panel
-        self._before: deque[tuple[Situation, list[Throw]]] = deque(maxlen=200)
-        self.log: list[Throw] = []
+        self._panel, self.typed = panel, ""
+        self._need: NeedDice | None = None
         self.buttons = {
-            order.id: button(order.label, partial(self._pressed, order.id), primary=not place)
+            order.id: button(order.label, partial(self.press, "order", order.id), primary=not place)
             for place, order in enumerate(panel.section.orders)
         }
-        self.dice = w.Text(description="Your dice", placeholder="blank rolls for you", **plain())
-        self.undo = button("Undo", lambda: panel.guarded(self._undo))
-        self.reset = button("Start again", lambda: panel.guarded(self._reset))
-        self._shown = markup()
-        typed = [self.dice] if any(order.rolls for order in panel.section.orders) else []
-        self.widget = stack(row(*self.buttons.values(), *typed, self.undo, self.reset), self._shown)
+        self.tray = Tray(self)
+        self.widget = box(
+            [box(self.buttons.values(), "wg-row", "wg-orders"), self.tray], "wg-stack"
+        )
+        reveal(self.widget, bool(self.buttons))
 
-    def _pressed(self, order: str) -> None:
-        if self._panel.guarded(lambda: self.give(order, self.dice.value)):
-            self.dice.value = ""
+    @property
+    def log(self) -> list[Throw]:
+        told = self._panel.history.present.report
+        return list(told.log) if told else []
 
     def give(self, order: str, typed: str = "", seed: int | None = None) -> None:
-        dice = Replay(typed) if typed.strip() else Roller(seed)
-        section, before = self._panel.section, self._panel.situation
-        after = section.carry_out(before, order, dice)
-        if isinstance(dice, Replay):
-            why = refusal(section.order(order).plan, before, Book(before))
-            dice.finish(why and why.text)
-        self.go_to(after, dice.log)
+        """Carry an order out as far as the typed dice go or, with none, roll them all."""
+        dice = tuple(Replay(typed).unused)
+        self._carry_on(order, dice, None if dice else Roller(seed))
 
-    def go_to(self, situation: Situation, log: list[Throw]) -> None:
-        """Show another situation, in a way that Undo takes back."""
-        self._before.append((self._panel.situation, self.log))
-        self._show(situation, log)
+    def press(self, what: str, text: str = "") -> None:
+        if what == "type":
+            self.typed = text
+        else:
+            self._panel.guarded(lambda: self._pressed(what, text))
 
-    def clear_log(self) -> None:
-        self.log, self._shown.value = [], ""
+    def _pressed(self, what: str, text: str) -> None:
+        panel, need = self._panel, self._need
+        state = panel.history.present
+        if what == "cancel":
+            panel.go_to(replace(state, rolling=None))
+        elif what == "order":
+            self._carry_on(text, self._typed(None))
+        elif not (need and state.rolling):
+            # Enter gives the page's own order. Any other press was for a roll that is over.
+            if what == "enter":
+                self._carry_on(panel.section.orders[0].id, self._typed(None))
+        elif what == "rest":
+            self._carry_on(state.rolling.order, state.rolling.dice + self._typed(need), Roller())
+        else:
+            dice = (text,) if text else self._typed(need) if what == "enter" else ()
+            self._carry_on(state.rolling.order, state.rolling.dice + (dice or _rolled(need)))
 
-    def _undo(self) -> None:
-        if self._before:
-            self._show(*self._before.pop())
+    def _typed(self, need: NeedDice | None) -> tuple[str, ...]:
+        """One number, where the tray has asked for a handful, is their total or count."""
+        dice = tuple(Replay(self.typed).unused)
+        summed = need and need.roll.sums and not need.fallen and len(dice) == 1
+        return (f"={dice[0].lstrip('=')}",) if summed else dice
 
-    def _reset(self) -> None:
-        # The values and readings are the player's, not part of the position.
-        kept = {name: self._panel.situation.get(name) for name in TABLES}
-        self.go_to(self._panel.opening.changed(kept), [])
-
-    def _show(self, situation: Situation, log: list[Throw]) -> None:
-        self.log, self._shown.value = log, html.log(log)
-        self._panel.show(situation)
+    def _carry_on(self, order: str, dice: tuple[str, ...], rest: Thrower | None = None) -> None:
+        panel = self._panel
+        after = panel.history.present.ordered(order, dice, panel.house, rest)
+        panel.go_to(after)
+        if self.typed and not (after.report and after.report.refused):
+            self.typed = ""
+            self.tray.send({})
+        panel.tab.reveal(".wg-tray")
 
     def refresh(self) -> None:
-        for order in self._panel.section.orders:
-            reveal(self.buttons[order.id], bool(order.offered(self._panel.situation)))
-        update(self.undo, disabled=not self._before)
+        panel = self._panel
+        state, orders = panel.history.present, panel.section.orders
+        for order in orders:
+            reveal(self.buttons[order.id], bool(order.offered(panel.situation)))
+        need = self._need = state.wanted(panel.house)
+        if need and state.rolling:
+            asking = shown.asking(panel.section.order(state.rolling.order).label, need)
+            update(self.tray, asking=asking, telling="", hint=shown.hint(need))
+        else:
+            telling = (
+                shown.card(state.report, panel.scene.now * state.just_ordered)
+                if state.report
+                else ""
+            )
+            hint = "if you have rolled already" if any(each.rolls for each in orders) else ""
+            update(self.tray, asking="", telling=telling, hint=hint)
+
+
+def _rolled(need: NeedDice) -> tuple[str, ...]:
+    faces = Roller().fall(need.label, need.pool)
+    shown = tuple(die.faces[face] for die, face in zip(need.pool, faces, strict=True))
+    return Throw(need.label, "", need.pool, shown).typed

@@ -1,6 +1,7 @@
 """The live panel of one section. It holds no rules and knows no game by name."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -8,17 +9,18 @@ import ipywidgets as w
 from IPython.display import HTML
 
 from wargame import rules
-from wargame.core import catalogue
-from wargame.core.model import flattened, renewals
+from wargame.core.piece import Unit
 from wargame.core.ruling import Ruling
 from wargame.core.situation import Situation
 from wargame.dice import Replay
-from wargame.files import sheets
-from wargame.forms import controls
+from wargame.errors import InputError
+from wargame.files import own_units, sheets
+from wargame.forms import controls, naming
 from wargame.render import html, plots
+from wargame.render.describing import panel_text
 from wargame.render.environment import stylesheet
-from wargame.render.text import columns, measure_lines
-from wargame.scene.shapes import Board, Chart
+from wargame.render.orders import Report
+from wargame.scene.shapes import Chart, Scene
 from wargame.views import learning, navigation, sharing
 from wargame.views.basis import Assumptions, Fractions
 from wargame.views.board import BoardView
@@ -28,117 +30,231 @@ from wargame.views.display import Shown, attempt, page_part
 from wargame.views.drawers import Drawer, Drawers
 from wargame.views.form import Form, Row
 from wargame.views.gallery import Gallery
+from wargame.views.history import History
 from wargame.views.orders import Orders
 from wargame.views.settings import Settings
-from wargame.views.widgets import box, markup, plain, reveal, row, toggle_class
+from wargame.views.state import State
+from wargame.views.tab import Kept, Tab
+from wargame.views.widgets import box, button, markup, plain, reveal, row, update
 
-DRAWERS: dict[str, Callable[["Panel"], Drawer]] = {
-    "Change what is assumed": Assumptions,
-    "Units, terrain and every other setting": Settings,
-    "All the odds, as exact fractions": Fractions,
-    **learning.DRAWERS,
-    "Copy a link, save, open, or make a handout": lambda panel: sharing.ShareBox(
-        lambda: panel.situation, panel.open, panel.guarded
-    ),
+MORE = "More controls, pieces and terrain"
+DRAWERS: dict[str, dict[str, Callable[["Panel"], Drawer]]] = {
+    "What if?": {
+        "Pin and compare": learning.WhatIf,
+        "Sweep a control": learning.Sweep,
+        "Exact fractions": Fractions,
+    },
+    "Rules and units": {
+        "Change what is assumed": Assumptions,
+        "Which assumptions matter": learning.WhatMatters,
+        "My rules": learning.MyRules,
+        "Your own units": lambda panel: sharing.OwnUnits(panel.situation.game, panel.take_up_units),
+    },
+    "Share": {
+        "Link, file or handout": lambda panel: sharing.ShareBox(
+            lambda: panel.situation, panel.open, panel.guarded
+        ),
+        "The ruling as text": learning.CopyText,
+    },
 }
 
 
 class Panel(Shown):
     situation: Situation
+    """The present state, under the reader's house rules."""
     ruling: Ruling
+    scene: Scene
 
     def __init__(self, start: str | Situation) -> None:
         """Opens on a situation, or on the opening of the section with that id."""
         self.section = rules.section(start if isinstance(start, str) else start.section)
-        self.opening = learning.with_house_rules(
-            self.section.opening if isinstance(start, str) else start
-        )
-        self.readings = learning.ReadingsNotice(self)
+        self.opening = self.section.opening if isinstance(start, str) else start
+        self.house, self.house_problem = learning.my_rules(self.opening)
+        self.followers: list[Callable[[], object]] = []
+        """Called when the house rules change."""
+        self.history = History(State.of(self.opening))
+        self.tab = Tab(self.section.id, self._restore, self.take_up_rules)
         self.controls = Form(self.edit)
         self.orders = Orders(self)
-        self.boards = Gallery[Board](partial(BoardView, self.change, beside=[]), "wg-boards")
+        self.board = BoardView(self.change, pick=self._pick, guard=self.guarded)
+        self.views = w.ToggleButtons(description="View", _dom_classes=["wg-views"], **plain())
+        self.views.observe(lambda change: change.old and self.guarded(self._draw), "value")
         self.charts = Gallery[Chart](ChartView, "wg-charts")
-        self.distributions = Gallery[Chart](ChartView, "wg-charts")
         self.at_least = w.ToggleButtons(
             options=["Exactly", "At least"], description="Bars show", **plain()
         )
-        self.at_least.observe(lambda _: self.change({}), "value")
-        drawers: dict[str, Callable[[], Drawer]] = {
-            title: partial(make, self) for title, make in DRAWERS.items()
-        }
-        if sheets.kinds_in(self.section.situation):
-            game = catalogue.game_of(self.section.id).id
-            drawers["Your own units"] = partial(sharing.OwnUnits, game, lambda: self.change({}))
-        self.drawers = Drawers(drawers, self.guarded)
-        self.verdict, self._working, self._outcomes = markup(), markup(), markup()
-        self._assumed = markup()
-        self._tables, self._bars = markup("", "wg-answer"), box([row(self.at_least)], "wg-answer")
-        top = [self.verdict, self.boards.widget, self.controls.widget, self.orders.widget]
-        cards = [self._working, self._outcomes, self.charts.widget, self.distributions.widget]
+        self.at_least.observe(lambda _: self.guarded(self.refresh), "value")
+        self.undo, self.redo, self.reset = (
+            button(label, partial(self.guarded, press))
+            for label, press in (
+                ("Undo", partial(self._step, -1)),
+                ("Redo", partial(self._step, 1)),
+                ("Start again", lambda: self.go_to(self.history.present.afresh(self.opening))),
+            )
+        )
+        self.more = Drawers({MORE: self._settings}, self.guarded)
+        self.drawers = Drawers({t: partial(self._group, t) for t in DRAWERS}, self.guarded)
+        self.verdict, self.working, self._outcomes, self.below = (markup() for _ in range(4))
+        self._bars = row(self.at_least)
+        stage = box([self.verdict, self.views, self.board.table], "wg-stage")
+        steps = box([self.undo, self.redo, self.reset], "wg-row", "wg-steps", "wg-again")
+        desk = [self.controls.widget, self.orders.widget, steps, self.more.widget]
         self.widget = page_part(
-            box(top, "wg-top"),
-            box(cards, "wg-cards"),
+            self.tab,
+            box([box([stage, self.board.key], "wg-scene"), box(desk, "wg-desk")], "wg-top"),
+            box([self.working, self._outcomes, self.charts.widget], "wg-cards"),
             self._bars,
-            box([self._assumed, self.readings.widget], "wg-answer", "wg-stack"),
-            self._tables,
+            self.below,
             self.drawers.widget,
         )
-        self.show(self.opening)
-        if isinstance(start, str):
-            self.guarded(self._follow_link)
+        self.refresh()
+        attempt(lambda: self.tab.arrive(by_link=isinstance(start, str)), self._bad_link)
 
-    def _follow_link(self) -> None:
-        if situation := sharing.linked(self.section.id):
-            self.open(situation)
+    def _bad_link(self, problem: str) -> None:
+        """The opening's answer must not be taken for the link's."""
+        self.verdict.value = html.problem(f"{problem}. Below is the page's usual opening.")
 
-    def open(self, situation: Situation) -> None:
-        """Take up a situation from a link or a file. What it lays down outranks house rules."""
-        self.orders.go_to(learning.with_house_rules(situation), [])
+    def _settings(self) -> Settings:
+        def folded() -> list[Row]:
+            rest = controls.folded_controls(self.section, self.situation)
+            return [*map(Row, rest, controls.headings(self.section, self.situation, rest))]
 
-    def show(self, situation: Situation) -> None:
-        """Rule on a situation and bring every part of the panel into line with it."""
-        situation = situation.settled()
-        ruling = self.section.resolve(situation)
-        scene = self.section.scene(situation, ruling)
-        self.situation, self.ruling, self._scene = situation, ruling, scene
-        self.boards.show(scene.boards)
-        toggle_class(self.boards.widget, "wg-three", len(scene.boards) > 2)
-        self.verdict.value = html.verdict(ruling)
-        self._working.value, self._outcomes.value = html.working(ruling), html.outcomes(ruling)
-        self._assumed.value = html.assumed(ruling)
-        self._tables.value = html.log(scene.dice) + html.grids(scene.grids)
-        bars = list(plots.distributions(ruling, at_least=self.at_least.value == "At least"))
-        self.charts.show(scene.charts)
-        self.distributions.show(bars)
-        reveal(self._bars, bool(bars))
-        main = controls.main_controls(self.section, situation)
-        self.controls.show([*map(Row, main, controls.headings(self.section, situation, main))])
-        self.orders.refresh()
-        self.readings.refresh()
-        self.drawers.refresh()
-        toggle_class(self.widget, "wg-stale", False)
+        return Settings(self, first=folded, chosen=self.board.mark)
+
+    def _group(self, title: str) -> Drawers:
+        makers = {name: partial(make, self) for name, make in DRAWERS[title].items()}
+        if not sheets.kinds_in(self.section.situation):
+            makers.pop("Your own units", None)
+        return Drawers(makers, self.guarded, inner=True)
+
+    def drawer(self, title: str) -> Any:
+        """Open a drawer, or a part of one, by its title."""
+        if title == MORE:
+            return self.more.open(title)
+        group: Any = self.drawers.open(next(g for g, parts in DRAWERS.items() if title in parts))
+        return group.open(title)
+
+    def _pick(self, path: str) -> None:
+        if path:
+            self.guarded(lambda: self.drawer(MORE).choose(path))
+            self.tab.reveal(".wg-desk .wg-chooser", "start")
+
+    def _restore(self, situation: Situation, query: str) -> None:
+        self._rule_on(state := State.at(situation, query))
+        self.history = History(state)
+        self.refresh()
+
+    def _address(self) -> Kept | None:
+        state = replace(self.history.present, report=None)
+        return None if state == State.of(self.opening) else state.address()
+
+    def open(self, situation: Situation, told: Report | None = None) -> None:
+        """Take up a situation from a link, a file or a case. It outranks house rules."""
+        state = State.of(situation, self.history.present.mine)
+        self.go_to(replace(state, report=told))
+
+    def load(self, situation: Situation, told: Report | None = None) -> None:
+        """Like `open`, from a button further down the page."""
+        self.open(situation, told)
+        self.tab.reveal(".wg-top", "start")
 
     def set(self, changes: Mapping[str, Any]) -> None:
         """Move controls from Python: `panel.set({"firer.turret": 30})`."""
-        after = self.section.change(self.situation, changes)
-        if renewals(self.situation, after, flattened(changes)):
-            self.orders.clear_log()  # It told of a piece that has been swapped for another.
-        self.show(after)
+        self.go_to(self.history.present.changed(changes, self.house))
 
     def change(self, changes: Mapping[str, Any]) -> bool:
-        """Like `set`, for a widget: bad input is shown on the page."""
-        return self.guarded(lambda: self.set(changes))
+        """Like `set`, for a gesture: bad input is shown on the page."""
+
+        def move() -> None:
+            after = self.history.present.changed(changes, self.house)
+            self.go_to(after, self.tab.gesture(tuple(changes)))
+
+        return self.guarded(move)
 
     def edit(self, path: str, value: Any) -> bool:
         return self.change({path: value})
 
-    def guarded(self, action: Callable[[], object]) -> bool:
-        """Whether the action worked. If not, the reason takes the place of the answer."""
-        return attempt(action, self._complain)
+    def go_to(self, state: State, gesture: Hashable = None) -> None:
+        """Show another state, in a way that Undo takes back. One that fails changes nothing."""
+        self._rule_on(state)
+        self.history.add(state, gesture)
+        self._show()
 
-    def _complain(self, message: str) -> None:
-        self.verdict.value = html.problem(message)
-        toggle_class(self.widget, "wg-stale", True)
+    def _step(self, steps: int) -> None:
+        if state := self.history.near(steps):
+            self._rule_on(state)
+            self.history.move(steps)
+            self._show()
+
+    def take_up_rules(self) -> None:
+        """Catch up with the reader's house rules, which another page may have changed."""
+        house, problem = learning.my_rules(self.history.present.under())
+        if (house, problem) != (self.house, self.house_problem):
+            self.house, self.house_problem = house, problem
+            self.refresh()
+            for follower in self.followers:
+                follower()
+
+    def take_up_units(self, names: Sequence[str]) -> None:
+        """Give these units of the reader's their new figures, wherever they are on the table."""
+        changes: dict[str, Any] = {}
+        for each in controls.leaves(self.situation):
+            is_picker = isinstance(each.item, type) and issubclass(each.item, Unit)
+            if is_picker and each.value in names and each.value in own_units.mine(each.item):
+                changes.update([sharing.picked(each, each.value)])
+        self.set(changes)
+
+    def refresh(self) -> None:
+        self._rule_on(self.history.present)
+        self._show()
+
+    def _rule_on(self, state: State) -> None:
+        situation = state.under(self.house).settled()
+        ruling = self.section.resolve(situation)
+        self.scene = self.section.scene(situation, ruling)
+        self.situation, self.ruling = situation, ruling
+
+    def _show(self) -> None:
+        """Bring every part of the panel into line with the present state."""
+        situation, ruling, scene = self.situation, self.ruling, self.scene
+        after_order = self.history.present.just_ordered
+        self.verdict.value = html.verdict(ruling, scene.now, after_order=after_order)
+        self._draw()
+        first = controls.first_controls(self.section, situation)
+        self.controls.show([Row(each, note=note) for each, note in first])
+        self.orders.refresh()
+        update(self.undo, disabled=not self.history.near(-1))
+        update(self.redo, disabled=not self.history.near(1))
+        self.working.value, self._outcomes.value = html.working(ruling), html.outcomes(ruling)
+        bars = list(plots.distributions(ruling, at_least=self.at_least.value == "At least"))
+        self.charts.show([*scene.charts, *bars])
+        reveal(self._bars, bool(bars))
+        tables = html.log(scene.dice) + html.grids(scene.grids)
+        self.below.value = html.assumed(ruling) + learning.notices(self) + tables
+        self.more.refresh()
+        self.drawers.refresh()
+        self.tab.problem = ""
+        self.tab.keep(self._address)
+
+    def _draw(self) -> None:
+        boards = {each.view or "Table": each for each in self.scene.boards}
+        if tuple(boards) != self.views.options:
+            chosen, self.views.value = self.views.value, None
+            self.views.options = tuple(boards)
+            self.views.value = chosen if chosen in boards else next(iter(boards))
+        reveal(self.views, len(boards) > 1)
+        self.board.show(boards[self.views.value])
+
+    def guarded(self, action: Callable[[], object]) -> bool:
+        """Whether the action worked. If not, the reason appears beside the control."""
+
+        def in_players_words() -> None:
+            try:
+                action()
+            except InputError as error:
+                raise naming.in_words(self.section, self.situation, error) from None
+
+        return attempt(in_players_words, self.tab.complain)
 
     def case(self, title: str, changes: Mapping[str, Any], orders: Sequence[str] = ()) -> Case:
         """The opening with some changes, after any orders, each with its dice: "fire 3 4"."""
@@ -158,14 +274,8 @@ class Panel(Shown):
         return navigation.links(self.section.id)
 
     def text(self) -> str:
-        lines = [self.ruling.verdict, *self.boards.describe()]
-        for measure in self.ruling.measures.values():
-            if not (measure.numeric or measure.detail):
-                lines += measure_lines(measure)
-        lines += [*self.charts.describe(), *self.distributions.describe()]
-        for grid in self._scene.grids:
-            lines += [grid.title, *columns([grid.columns, *grid.rows])]
-        return "\n".join(lines)
+        drawn = {self.views.index: [*self.board.describe()]}
+        return panel_text(self.ruling, self.scene, drawn, [*self.charts.describe()])
 
     def still(self) -> str:
-        return stylesheet() + html.picture(self.ruling, self._scene)
+        return stylesheet() + html.picture(self.ruling, self.scene)

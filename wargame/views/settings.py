@@ -3,14 +3,16 @@
 from collections.abc import Callable
 from typing import Any, Protocol
 
-import ipywidgets as w
-
 from wargame.core.fields import Control
 from wargame.core.model import Model
-from wargame.forms import controls
+from wargame.forms import adding, controls
 from wargame.views.form import Form, Row
-from wargame.views.widgets import button, plain, reveal, row, stack, update
+from wargame.views.picker import Picker
+from wargame.views.widgets import box, button, reveal, stack
 from wargame.wording import spoken
+
+FIRST = "first"
+_ADD = "a piece or terrain…"
 
 
 class Edited(Protocol):
@@ -19,63 +21,84 @@ class Edited(Protocol):
     @property
     def situation(self) -> Model: ...
     def edit(self, path: str, value: Any) -> object: ...
-    def show(self, situation: Any) -> object: ...
     def guarded(self, action: Callable[[], object]) -> object: ...
 
 
 class Settings:
-    def __init__(self, panel: Edited, fixed: Callable[[str], bool] = lambda _: False) -> None:
-        """The paths that are `fixed` have no control."""
-        self._panel, self._fixed, self.refreshing = panel, fixed, False
-        self.part = w.Dropdown(description="Edit", **plain())
-        self.part.observe(lambda _: self.refreshing or panel.guarded(self.refresh), "value")
+    def __init__(
+        self,
+        panel: Edited,
+        fixed: Callable[[str], bool] = lambda _: False,
+        first: Callable[[], list[Row]] | None = None,
+        chosen: Callable[[str], object] = lambda _: None,
+    ) -> None:
+        """The paths that are `fixed` have no control. `first` gives the rows of a part of its own,
+        and `chosen` is told the path of the part that is being edited."""
+        self._panel, self._fixed, self._first, self._chosen = panel, fixed, first, chosen
+        self._groups: dict[str, tuple[str, Control]] = {}
+        self._additions: dict[str, tuple[str, dict[str, Any]]] = {}
+        self.part = Picker("Edit", lambda: panel.guarded(self.refresh))
+        self.adder = Picker("Add", lambda: panel.guarded(self._add))
         self.form = Form(panel.edit)
         self.remove = button("Remove this", lambda: panel.guarded(self._remove))
-        self._adders: dict[str, Any] = {}
-        self._tools = row()
-        self.widget = stack(self._tools, self.form.widget)
+        tools = box([self.part.widget, self.remove, self.adder.widget], "wg-row", "wg-chooser")
+        self.widget = stack(tools, self.form.widget)
 
-    def adder(self, path: str) -> Any:
-        """The button that adds to the list at `path`."""
-        if path not in self._adders:
-            self._adders[path] = button("", lambda: self._panel.guarded(lambda: self._add(path)))
-        return self._adders[path]
+    def choose(self, path: str) -> None:
+        """Edit the part at a path or, if it is a plain field, the part that holds it."""
+        if path not in self._groups:
+            path = path.rpartition(".")[0]
+        self.part.widget.value = path if path in self._groups else ""
 
-    def _add(self, path: str) -> None:
-        panel = self._panel
-        panel.show(controls.with_another(panel.situation, path))
-        self.part.value = f"{path}.{len(panel.situation.get(path)) - 1}"
+    def _add(self) -> None:
+        if label := self.adder.path:
+            self.adder.widget.value = ""
+            (path, given), panel = self._additions[label], self._panel
+            longer = adding.with_another(panel.situation, path, given).get(path)
+            if panel.edit(path, longer) is not False:
+                self.choose(f"{path}.{len(longer) - 1}")
 
     def _remove(self) -> None:
-        path, _, index = self.part.value.rpartition(".")
+        path, _, index = self.part.path.rpartition(".")
         entries = list(self._panel.situation.get(path))
         del entries[int(index)]
-        self._panel.edit(path, tuple(entries))
+        if self._panel.edit(path, tuple(entries)) is not False:
+            self.part.widget.index = 0  # The next entry has taken its place, and is not meant.
 
     def refresh(self) -> None:
-        groups: dict[str, tuple[str, Control]] = {}
         lists: list[Control] = []
-        _survey(controls.whole(self._panel.situation), "", groups, lists)
-        options = tuple((name, path) for path, (name, _) in groups.items())
-        if options != self.part.options:
-            chosen, self.refreshing = self.part.value, True
-            self.part.options = options
-            self.part.value = chosen if chosen in groups else ""
-            self.refreshing = False
-        part = groups[self.part.value][1]
+        self._groups = {}
+        _survey(controls.whole(self._panel.situation), "", self._groups, lists)
+        first = self._first() if self._first else []
+        names = {path: name for path, (name, _) in self._groups.items()}
+        self.part.offer({FIRST: "More controls", **names} if first else names)
+        path = self.part.path
+        self.form.show(first if path == FIRST else self._rows(self._groups[path][1]))
+        reveal(self.remove, path.rpartition(".")[2].isdigit())
+        roomy = (each for each in lists if len(each.value) != each.high)
+        nearby = [each for each in roomy if each.path.rpartition(".")[0] in ("", path)]
+        self._additions = {
+            label: (each.path, given)
+            for each in nearby
+            for label, given in adding.kinds(each).items()
+        }
+        self.adder.offer({"": _ADD, **{label: label for label in self._additions}})
+        reveal(self.adder.widget, bool(nearby))
+        self._chosen(path)
+
+    def _rows(self, part: Control) -> list[Row]:
         inside = controls.parts(part) if part.kind == "group" else [part]
         own = (each for each in inside if each.kind not in ("group", "list"))
-        self.form.show([_row(each) for each in own if not self._fixed(each.path)])
-        reveal(self.remove, part.path.rpartition(".")[2].isdigit())
-        nearby = [each for each in lists if each.path.rpartition(".")[0] in ("", part.path)]
-        for each in nearby:
-            update(self.adder(each.path), description=f"Add to {each.label.lower()}")
-        adders = [self.adder(each.path) for each in nearby]
-        update(self._tools, children=(self.part, self.remove, *adders))
+        rows = [Row(each, _heading(each)) for each in own if not self._fixed(each.path)]
+        return sorted(rows, key=lambda row: _HEADINGS.index(row.heading))
 
 
-def _row(control: Control) -> Row:
-    return Row(control, "Figures" if control.figure else "This turn" if control.memory else "")
+_HEADINGS = ("", "Its state", "Figures", "This turn")
+
+
+def _heading(control: Control) -> str:
+    kinds = (control.wear, control.figure, control.memory)
+    return _HEADINGS[kinds.index(True) + 1] if any(kinds) else ""
 
 
 def _survey(

@@ -1,10 +1,11 @@
 """Small pieces that every view is put together from."""
 
-from collections.abc import Callable, Iterable
-from math import inf
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping
+from importlib.resources import files
+from typing import Any, ClassVar
 
 import ipywidgets as w
+from anywidget import AnyWidget
 from markupsafe import Markup, escape
 
 Widget = Any
@@ -21,6 +22,23 @@ def plain() -> dict[str, Widget]:
 
 
 _layout: Widget = None
+
+
+def module(name: str) -> str:
+    return (files("wargame.views") / "browser" / name).read_text("utf-8")
+
+
+class InBrowser(AnyWidget):
+    """A widget with a `module` of its own, for what only the browser can do."""
+
+    css_class: ClassVar[str]
+
+    def __init__(self, **traits: Any) -> None:
+        super().__init__(_dom_classes=[self.css_class], **plain(), **traits)
+        self.on_msg(lambda _, message, __: self.receive(message))
+
+    def receive(self, message: Mapping[str, Any]) -> None:
+        raise NotImplementedError
 
 
 def box(children: Iterable[Widget], *classes: str) -> Widget:
@@ -65,9 +83,12 @@ def reveal(widget: Widget, shown: bool) -> None:
 
 def update(widget: Widget, **traits: Any) -> None:
     """Set traits in one message, and send nothing if none differs."""
-    if "value" in traits and traits.get("max", 0) > getattr(widget, "max", inf):
+    if "value" in traits and traits.keys() & {"min", "max"}:
         # A message's traits land in any order, and the browser sends back a value that it clamped.
-        widget.max = traits["max"]
+        # So the bounds are widened first, and narrowed last.
+        low, high = traits.get("min", widget.min), traits.get("max", widget.max)
+        update(widget, min=min(low, widget.min), max=max(high, widget.max))
+        update(widget, value=traits.pop("value"))
     if fresh := {name: value for name, value in traits.items() if getattr(widget, name) != value}:
         with widget.hold_sync():
             for name, value in fresh.items():

@@ -85,7 +85,7 @@ def test_playing_every_turn_has_the_rulings_odds():
 
 
 def test_the_charts_arrows_carry_the_volley_and_the_repairs():
-    board = SECTION.scene(Landship()).boards[0]
+    board = SECTION.scene(Landship()).boards[1]
     labels = {each.text for each in board.shapes if isinstance(each, Label)}
     assert {
         percent(each) for each in (F(7, 18), F(35, 324), F(41, 162), F(1, 2), F(1, 4))

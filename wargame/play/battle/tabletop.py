@@ -45,7 +45,8 @@ def board(battle: Battle, move: Move | None = None, since: Battle | None = None)
             ghost = next(each for each in stops[not since].token(enemy=False) if type(each) is Area)
             shapes += [Line(_TRAIL, trail, "Move"), Area(_TRAIL, ghost.shape)]
         handles.append(Handle(f"{unit.name}.at", ground.centre(piece.get("at"))))
-    return replace(table, ground=setup.ruleset.ink, shapes=shapes, handles=handles)
+    grips = [g._replace(piece=name) for name, piece in battle.units.items() for g in piece.grips()]
+    return replace(table, ground=setup.ruleset.ink, shapes=shapes, handles=handles, grips=grips)
 
 
 def brushes(setup: Setup) -> list[Tool]:

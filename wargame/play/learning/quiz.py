@@ -35,12 +35,15 @@ class Examiner:
     ) -> None:
         """`base` is the section's opening under any house rules."""
         self._random = Random(None if seed is None else f"{section.id} {seed}")
-        self._cases = _cases(base or section.opening)
         self._due: list[str] = []
         self.asked = self.right = 0
         self.known: set[str] = set()
         """The clauses whose latest question was answered rightly."""
         self.missed: set[str] = set()
+        self.play_by(base or section.opening)
+
+    def play_by(self, base: Situation) -> None:
+        self._cases = _cases(base)
         self.start_over()
 
     def start_over(self) -> None:

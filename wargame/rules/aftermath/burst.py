@@ -29,7 +29,7 @@ def aim(s: Burst, book: Book) -> tuple[ladder.Ladder, damage.Bullet]:
     damage.cite_factor(book, tries.rungs[0])
     bullet = damage.fired(book, s, step)
     if not (barrier := damage.barrier_of(book, s)):
-        book.cite("mg.barrier", "A soft target has barrier 0.")
+        book.confirm("mg.barrier", "A soft target has barrier 0.")
     return tries, bullet._replace(barrier=barrier)
 
 

@@ -82,7 +82,7 @@ def fired(book: Book, gun: Gun, step: RangeStep, *, single: bool = False) -> Bul
         bdg += bonus
     if bdg != muzzle:
         rule = "mg.by-step.bdg-bonus" if bonus else "mg.by-step.bdg-percent"
-        book.cite(rule, f"At {step} range, BDG {muzzle} becomes {bdg}.")
+        book.reckon(rule, f"At {step} range, BDG {muzzle} becomes {bdg}.")
     by_rounds = not single and book.reading("mg.factor-meaning") == "rounds"
     formula = (book.number(f"mg.damage.{name}") for name in ("die", "per-die", "per-point"))
     return Bullet(bdg, 0, by_rounds, *formula)
@@ -96,12 +96,12 @@ def barrier_of(book: Book, shelter: Shelter) -> int:
         name = f"The {spoken(shelter.cover)} barrier"
     else:
         return 0
-    book.cite("mg.barrier", f"{name} takes {value} off the BDG.")
+    book.reckon("mg.barrier", f"{name} takes {value} off the BDG.")
     return value
 
 
 def cite_factor(book: Book, rung: Rung) -> None:
-    book.cite("mg.factor", f"At {band_name(rung.band)} the rate factor is half of {rung.factor}.")
+    book.reckon("mg.factor", f"At {band_name(rung.band)} the rate factor is half of {rung.factor}.")
 
 
 def roll_factor(dice: Dice, factor: str) -> int:

@@ -31,7 +31,9 @@ def spans(book: Book, weapon: Weapon) -> list[tuple[RangeStep, int, int]]:
 def step_at(book: Book, weapon: Weapon, distance: float) -> RangeStep:
     for step, _, end in spans(book, weapon):
         if distance <= end:
-            book.cite("mg.range", f"{distance:.12g} m is {step} for the {weapon} (up to {end} m).")
+            book.reckon(
+                "mg.range", f"{distance:.12g} m is {step} for the {weapon} (up to {end} m)."
+            )
             return step
     raise Forbidden("mg.range", f"{distance:.12g} m is beyond the {weapon}'s MAX range of {end} m.")
 
@@ -43,7 +45,7 @@ def needed(book: Book, bcs: int, step: RangeStep) -> Need:
     sure = int(book.value("mg.to-hit.extremes"))
     limited = min(max(score, sure), sides - sure)
     if sure and limited != score:
-        book.cite("mg.to-hit.extremes", f"A 1 always hits and a {sides} always misses.")
+        book.confirm("mg.to-hit.extremes", f"A 1 always hits and a {sides} always misses.")
     return Need(limited, sides)
 
 
@@ -124,7 +126,7 @@ def _bands_tried(book: Book, first: Band) -> list[Band]:
 def climb_down(book: Book, gun: Gun, need: Need) -> Ladder:
     """Every roll that the gunner may make, as far as the rule and his ammunition allow."""
     first = band_of(book, gun.rpm)
-    book.cite("mg.rate", f"{gun.rpm} rounds a minute is the {spoken(first)} band.")
+    book.reckon("mg.rate", f"{gun.rpm} rounds a minute is the {spoken(first)} band.")
     check_rounds(gun, rounds_for(book, first))
     rungs: list[Rung] = []
     wasted = 0
@@ -136,7 +138,7 @@ def climb_down(book: Book, gun: Gun, need: Need) -> Ladder:
         wasted = rung.spent if book.value("mg.to-hit.misses-spend") else 0
     again = ", then ".join(spoken(rung.band) for rung in rungs[1:])
     after = f"he rolls again at {again}" if again else "he may not roll again"
-    book.cite("mg.procedure", "The gunner declares his rate, then rolls to hit the hex.")
+    book.confirm("mg.procedure", "The gunner declares his rate, then rolls to hit the hex.")
     book.cite("mg.miss", f"A miss costs him a band, and {after}.")
     return Ladder(need, tuple(rungs), Rung("miss", wasted))
 

@@ -95,7 +95,7 @@ def _range_board(s: Burst, chances: Chances) -> Board:
         return {"distance": 5 * round(max(0, point[0] - _LEFT) / scale / 5)}
 
     title, tools = f"The {s.weapon}'s range steps, to scale", [Tool("Set the range", move)]
-    return Board((0, 0, 100, 23), shapes, title, inks.PAPER, tools=tools)
+    return Board((0, 0, 100, 23), shapes, title, inks.PAPER, tools=tools, view="Range steps")
 
 
 def _ladder_board(tries: Ladder) -> Board:
@@ -111,7 +111,8 @@ def _ladder_board(tries: Ladder) -> Board:
             Label((_LADDER_LEFT / 2, middle), f"{spoken(rung.band)}: {percent(chance)}"),
         ]
         left = split
-    return Board((0, middle - 5, 100, 5), shapes, "The ladder, one row for each roll", inks.PAPER)
+    title = "The ladder, one row for each roll"
+    return Board((0, middle - 5, 100, 5), shapes, title, inks.PAPER, view="The ladder")
 
 
 def _by_range(s: Burst, weapon: Weapon, chances: Chances) -> Series:

@@ -107,12 +107,12 @@ def planned(s: Traverse, book: Book) -> SweepPlan:
     allowed = f"At {ladder.band_name(band)} a gun makes at most {counted(limit, 'traverse')}"
     if s.traverses > limit:
         raise Forbidden("mg.traverse-limit", f"{allowed}, not {s.traverses}.")
-    book.cite("mg.traverse-limit", f"{allowed}.")
+    book.confirm("mg.traverse-limit", f"{allowed}.")
     sweeps = [_sweep_at(s, book, rung) for rung in tries.rungs]
 
     zone_of = {at: n for n, zone in enumerate(lethal_zones(s, book)) for at in zone}
     more = f", or {len(zone_of)} with {counted(s.traverses, 'traverse')}" if s.traverses else ""
-    book.cite("mg.lethal-zone", f"The lethal zone is {ZONE} hexes{more}.")
+    book.reckon("mg.lethal-zone", f"The lethal zone is {ZONE} hexes{more}.")
     bullet = damage.fired(book, s.gunner, step)
     victims = tuple(
         Victim(place, zone_of[at], bullet._replace(barrier=s.barrier_at(book, at, target)))
@@ -151,7 +151,7 @@ def resolve(s: Traverse, book: Book) -> Verdict:
         measures[f"damage-{number}"] = Measure(title, odds, rests_on=damage.GUESS, detail=True)
     if len(victims) > 1:
         who = "each target" if book.value("mg.damage.own-factor") else "the whole burst"
-        book.cite("mg.damage.own-factor", f"The rate factor is rolled once for {who}.")
+        book.confirm("mg.damage.own-factor", f"The rate factor is rolled once for {who}.")
     chance = struck.chance(lambda count: count == len(victims) > 0)
     them = "the one target" if len(victims) == 1 else f"all {len(victims)} targets"
     where = f"in the {(s.traverses + 1) * ZONE} hexes"

@@ -6,14 +6,13 @@ from wargame.core import limits
 from wargame.core.fields import field
 from wargame.core.model import Model
 from wargame.core.piece import Piece
-from wargame.scene import hexart, tokens
-from wargame.scene.shapes import Area, Shape
+from wargame.scene import hexart, inks, tokens
+from wargame.scene.shapes import Area, Grip, Shape
 from wargame.scene.tokens import colours, disc
 from wargame.table import hexes
 from wargame.table.angles import Point
 from wargame.table.hexes import DIRECTIONS, Direction, Hex, centre
 from wargame.table.shapes import mirrored, placed
-from wargame.wording import noted
 
 Weapon = Literal["LMG", "HMG", "minigun"]
 Band = Literal["under-500", "500-750", "751-1000", "over-1000", "minigun"]
@@ -39,6 +38,7 @@ MOST_TRAVERSES = 6
 FURTHEST = 100_000
 
 _BODY = mirrored([(1.4, 0.45), (0.9, 0.45), (0.9, 0.7), (0.3, 0.7), (0.3, 0.8), (-1.4, 0.8)])
+_WOUNDED = inks.Ink(51, "#b9bdc4", inks.RED, width=3)
 _BED = mirrored([(0.1, 0.55), (-1.15, 0.55)])
 
 
@@ -88,10 +88,18 @@ class Gunner(Gun, Piece):
     def fighting(self) -> bool:
         return self.status == "firing"
 
+    @property
+    def called(self) -> str:
+        return self.name or self.weapon
+
+    @property
+    def condition(self) -> str:
+        return "" if self.fighting else "out of action"
+
     def token(self, *, enemy: bool) -> list[Shape]:
         at, out = hexes.centre(self.at), not self.fighting
         gun = gun_token(at, heading_of(self.direction), 3, enemy=enemy, out=out)
-        return [*gun, hexart.name_tag(self.at, self.name or self.weapon)]
+        return [*gun, hexart.name_tag(self.at, self.caption)]
 
 
 class Shelter(Model):
@@ -109,11 +117,17 @@ class Target(Shelter, Piece):
     def fighting(self) -> bool:
         return self.status == "unhurt"
 
+    @property
+    def condition(self) -> str:
+        return "" if self.fighting else "wounded"
+
     def token(self, *, enemy: bool) -> list[Shape]:
-        body, top = tokens.colours(enemy, self.status == "wounded")
+        body, top = tokens.colours(enemy, False)
         centre = hexes.centre(self.at)
         man: list[Shape] = [Area(body, disc(centre, 1.15)), Area(top, disc(centre, 0.85))]
-        return [*man, hexart.name_tag(self.at, self.name)] if self.name else man
+        if not self.fighting:
+            man = [Area(_WOUNDED, disc(centre, 1.15), "Wounded")]
+        return [*man, hexart.name_tag(self.at, self.caption)] if self.name else man
 
 
 class Vehicle(Shelter, Piece):
@@ -133,15 +147,26 @@ class Vehicle(Shelter, Piece):
     def fighting(self) -> bool:
         return self.status == "running" and self.durability != 0
 
+    @property
+    def condition(self) -> str:
+        if self.status != "running":
+            return self.status
+        return "" if self.durability is None else f"Durability {self.durability}"
+
     def outline(self, at: Hex) -> list[Point]:
         return placed(centre(at), heading_of(self.direction), _BODY)
 
     def token(self, *, enemy: bool) -> list[Shape]:
         running = self.status == "running"
         body, top = tokens.colours(enemy, not running)
-        note = self.status if not running else self.durability and f"DUR {self.durability}"
         return [
             Area(body, self.outline(self.at)),
             Area(top, placed(centre(self.at), heading_of(self.direction), _BED)),
-            hexart.name_tag(self.at, noted(self.name, note)),
+            hexart.name_tag(self.at, self.caption),
         ]
+
+    def grips(self) -> list[Grip]:
+        def turned(towards: int, _: float) -> dict[str, Direction]:
+            return {"direction": DIRECTIONS[towards // 60]}
+
+        return [Grip("nose", centre(self.at), heading_of(self.direction), 1.4, turned)]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from math import ceil
-from typing import ClassVar, Literal, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple, Self
 
 from wargame.core.fields import field
 from wargame.core.hints import Routine, When
@@ -33,6 +33,13 @@ class VehicleFire(FieldOfFire):
         "follow-or-burst", "Attack"
     )
     firearm_step: RangeStep = field("EFF", "Firearm's range step")
+
+    def renewal(self, before: Self) -> dict[str, Any]:
+        """A wreck that is given Durability, or a vehicle that is put back, can be shot again."""
+        was, now = before.vehicle, self.vehicle
+        mended = was.status == "wrecked" and now.durability not in (0, was.durability)
+        back = was.status == "escaped" and now.at != was.at
+        return {"vehicle.status": "running"} if mended or back else {}
 
     @property
     def on_another(self) -> bool:
@@ -131,7 +138,7 @@ def _traverse(s: VehicleFire, book: Book) -> Rung:
     rung = ladder.rung_at(book, band)
     ladder.check_rounds(s.gunner, rung.spent)
     if not s.following:
-        book.cite("mg.fast-vehicle", f"At {speed:g} kph a traverse can be walked onto it.")
+        book.confirm("mg.fast-vehicle", f"At {speed:g} kph a traverse can be walked onto it.")
     book.cite("mg.traverse-limit", f"This is traverse {s.gunner.traversed + 1} of {limit}.")
     return rung
 
@@ -158,7 +165,7 @@ def _following(s: VehicleFire, book: Book, attack: Attack) -> tuple[Odds[int], s
     if why := refusal(check_speed, book, speed, True):
         book.cite(*why)
         return Odds.certain(0), f"at {speed:g} kph it cannot be followed"
-    book.cite("mg.follow", f"At {speed:g} kph it is slow enough to follow once it is hit.")
+    book.confirm("mg.follow", f"At {speed:g} kph it is slow enough to follow once it is hit.")
     left = attack.odds.map(lambda rung: traverses_left(s, book, attack, rung))
     if most := max(left.weights):
         return left, f"up to {counted(most, 'traverse')} can follow it"

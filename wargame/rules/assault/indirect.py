@@ -77,14 +77,14 @@ def on_target(
     if hindered:
         sources["Hindered sight"] = "as.hindrance", book.table("as.hindered-dice")
         if not sources["Hindered sight"][1]:
-            book.cite("as.hindrance", "Sight is hindered, but that gives no defence dice.")
+            book.confirm("as.hindrance", "Sight is hindered, but that gives no defence dice.")
     extra: list[str] = []
     for text, (rule, colours) in sources.items():
         book.modify("Defence dice", len(colours), rule, f"{text}: {listed(colours)}", low=True)
         extra += colours
     if not vehicle:
         book.figures("target", target, "defence")
-        book.cite("as.indirect", f"The target defends with {listed([*target.defence, *extra])}.")
+        book.reckon("as.indirect", f"The target defends with {listed([*target.defence, *extra])}.")
         return Strike(attack, pool(book, [*target.defence, *extra]), Cancelling.of(book))
     book.figures("target", target, "flank", "above")
     flank, above = [*target.flank, *extra], [*target.above, *extra]
@@ -93,7 +93,7 @@ def on_target(
     if not book.value("as.vehicle.above"):
         above = flank
     early = pre_roll and book.reading("as.critical-roll") == "pre-roll"
-    book.cite(
+    book.reckon(
         "as.vehicle-facing",
         f"It defends its flank with {listed(flank)}; after a critical in the "
         f"{'pre-roll' if early else 'attack'}, from above with {listed(above)}.",

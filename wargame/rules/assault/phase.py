@@ -49,13 +49,13 @@ def check_ability(s: OnHexes, book: Book, path: str, ability: Ability) -> None:
         raise Forbidden(clause, capitalised(f"{piece.title} is not a support unit."))
     if not piece.get(figure):
         raise Forbidden(clause, capitalised(f"{piece.title} lacks the {name} ability."))
-    book.cite(clause, capitalised(f"{piece.title} is a support unit with the {name} ability."))
+    book.confirm(clause, capitalised(f"{piece.title} is a support unit with the {name} ability."))
     check_ready(book, piece)
     if ability == "indirect-fire" and (ground := s.patch(piece.at).kind) != "clear":
         place = spoken(ground) if ground.endswith(("forest", "brush")) else f"a {spoken(ground)}"
         if ground in book.table("as.position.barred"):
             raise Forbidden("as.position", f"No indirect fire from {place}.")
-        book.cite("as.position", f"Indirect fire from {place} is allowed.")
+        book.confirm("as.position", f"Indirect fire from {place} is allowed.")
 
 
 def check_spotter(book: Book, path: str, spotter: Piece, firer: Piece) -> None:
@@ -73,7 +73,7 @@ def check_spotter(book: Book, path: str, spotter: Piece, firer: Piece) -> None:
 def spot(book: Book, spotter: Piece, firer: Piece) -> Marker:
     """Cite the spotting, and give the marker that it earns."""
     marker: Marker = "attack" if spotter.marker == "none" else "normal-action"
-    book.cite("as.spotter", capitalised(f"{spotter.title} spots for {firer.title}, free."))
+    book.confirm("as.spotter", capitalised(f"{spotter.title} spots for {firer.title}, free."))
     had = "" if spotter.marker == "none" else f"has {MARKERS[spotter.marker]}, so it "
     book.cite("as.spotter-marker", f"The spotter {had}takes {MARKERS[marker]}.")
     return marker

@@ -39,7 +39,7 @@ _COLUMNS: dict[Action, str] = {
 
 _RIDERS = inks.Ink(54, inks.BLACK, inks.WHITE)
 
-_ROLLED_FOR = Ink(35, inks.WHITE, inks.BLACK, 0.55, 2)
+_ROLLED_FOR = Ink(35, stroke=inks.BLUE, width=2.5)
 _SCREENED = Ink(45, stroke=inks.ORANGE, width=3)
 _ENDS = Ink(46, inks.ORANGE, inks.BLACK)
 
@@ -239,11 +239,13 @@ def draw_smoke(s: SmokeShot, ruling: Ruling) -> Scene:
         *battery(s),
         tools=tools,
     )
+    sight = phase.view(s, book).sight(s.line_from, s.line_to)
+    now = f"The line is {smoke.in_a_word(sight)} now."
     if not ruling.allowed:
-        return Scene([board], dice=list(faces(book)))
+        return Scene([board], dice=list(faces(book)), now=now)
     shot = smoke.screen_of(s, book, smoke.ready(s, book))
     dice = [handful("Smoke", "as.smoke-roll", shot.pool), *faces(book)]
-    return Scene([board], [_thinning(s, book, shot)], dice=dice)
+    return Scene([board], [_thinning(s, book, shot)], dice=dice, now=now)
 
 
 def _side_tool(s: SmokeShot, name: str) -> Tool:

@@ -71,7 +71,7 @@ def check_reach(s: Shooting, book: Book, ability: Ability, at: Hex) -> None:
     band = f"{firer.title} fires at {firer.min_range} to {firer.max_range}"
     if not phase.in_range(firer, at):
         raise Forbidden(CLAUSES[ability], f"The range is {apart}, and {band}.")
-    book.cite(CLAUSES[ability], f"The range is {apart}: {band}.")
+    book.confirm(CLAUSES[ability], f"The range is {apart}: {band}.")
     if not in_arc(firer.at, firer.facing, phase.half_arc(book, firer), at):
         raise Forbidden("as.facing", "The target is outside the arc. Turn first: that is free.")
 
@@ -83,7 +83,7 @@ def observe(
     view, what = phase.view(s, book), "the target" if len(hexes) == 1 else "all three hexes"
     markers: Changes = (("firer.marker", book.value("as.firer-marker")),)
     if seer := first_to_see(view, [Observer.of(s, "firer")], hexes, on_foot):
-        book.cite(rule, capitalised(f"{s.firer.title} sees {what}, so it needs no spotter."))
+        book.confirm(rule, capitalised(f"{s.firer.title} sees {what}, so it needs no spotter."))
         return seer, markers
     candidates, excuses = observers(s, book)
     if not (seer := first_to_see(view, candidates, hexes, on_foot)):
@@ -118,7 +118,7 @@ def attack_dice(s: Shooting, book: Book, ability: Ability) -> Pool:
         dice = dice[: len(dice) - dropped]
     if not dice:
         raise Forbidden(CLAUSES[ability], capitalised(f"{s.firer.title} has no dice to roll."))
-    book.cite(CLAUSES[ability], f"It rolls {listed(die.name for die in dice)}.")
+    book.reckon(CLAUSES[ability], f"It rolls {listed(die.name for die in dice)}.")
     return dice
 
 
@@ -128,7 +128,9 @@ def weakened(s: Shooting, book: Book) -> bool:
         return False
     book.figures("firer", s.firer, "strength")
     if weak := s.firer.half_strength and book.value("as.half-strength"):
-        book.cite("as.half-strength", "At half strength, each die counts only its stronger symbol.")
+        book.reckon(
+            "as.half-strength", "At half strength, each die counts only its stronger symbol."
+        )
     return bool(weak)
 
 

@@ -7,6 +7,7 @@ from operator import add, itemgetter
 from typing import ClassVar, NamedTuple
 
 from wargame.core.fields import field
+from wargame.core.hexground import Sight
 from wargame.core.hexmap import PAINTED_HEXES
 from wargame.core.model import Changes
 from wargame.core.order import Order
@@ -116,12 +117,16 @@ def ready(s: SmokeShot, book: Book) -> Pool:
 def screen_of(s: SmokeShot, book: Book, dice: Pool) -> Screen:
     most, per_die = book.number("as.smoke.most"), book.number("as.smoke.per-die")
     per_die = 1 if shooting.weakened(s, book) else per_die
-    book.cite("as.smoke-roll", f"Each D or C puts a marker in the hex, up to {most}.")
+    book.reckon("as.smoke-roll", f"Each D or C puts a marker in the hex, up to {most}.")
     if rerolls := book.number("as.smoke.rerolls"):
         again = ", and then for the third" if rerolls > 1 else ""
-        book.cite("as.smoke-reroll", f"Dice with neither roll again for the second hex{again}.")
+        book.reckon("as.smoke-reroll", f"Dice with neither roll again for the second hex{again}.")
     before = tuple(s.patch(at).smoke for at in s.hexes(s.target_hex))
     return Screen(dice, before, most, per_die, rerolls)
+
+
+def in_a_word(sight: Sight) -> str:
+    return "blocked" if sight.blocked else "hindered" if sight.hindrance else "clear"
 
 
 def sight_after(s: SmokeShot, book: Book, laid: Odds[Markers], turns: int) -> Odds[str]:
@@ -136,8 +141,7 @@ def sight_after(s: SmokeShot, book: Book, laid: Odds[Markers], turns: int) -> Od
 
     def state(markers: Markers) -> str:
         smoke = old | dict(zip(hexes, markers, strict=True))
-        sight = view.sight_through(smoke, s.line_from, s.line_to)
-        return "blocked" if sight.blocked else "hindered" if sight.hindrance else "clear"
+        return in_a_word(view.sight_through(smoke, s.line_from, s.line_to))
 
     return laid.map(on_the_line).map(state)
 
@@ -159,7 +163,7 @@ def resolve(s: SmokeShot, book: Book) -> Verdict:
     shot, _ = aim(s, book)
     laid = exact(lay, shot)
     sight = sight_after(s, book, laid, s.turns)
-    when = f"{counted(s.turns, 'turn')} later" if s.turns else "now"
+    when = f"{counted(s.turns, 'turn')} later" if s.turns else "after the shot"
     if s.turns:
         lost = counted(book.number("as.smoke.decay"), "marker")
         book.cite("as.smoke.decay", f"Each hex loses {lost} a turn.")

@@ -57,7 +57,7 @@ def attempt(s: SupportPhase, book: Book, path: str, action: Action, able: list[P
         return _spot(book, path, piece, able)
     ability: phase.Ability = "smoke" if action == "smoke" else "indirect-fire"
     phase.check_ability(s, book, path, ability)
-    book.cite("as.phase", "Support abilities are used in this phase.")
+    book.confirm("as.phase", "Support abilities are used in this phase.")
     marker = book.value("as.firer-marker")
     what = "fire smoke" if ability == "smoke" else "fire indirectly"
     cost = f", for {MARKERS[marker]}" if marker in MARKERS else ""

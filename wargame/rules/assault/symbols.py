@@ -5,10 +5,10 @@ from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import product
-from typing import Any, Generic, Literal, NamedTuple, TypeVar, get_args
+from typing import Any, Literal, NamedTuple, TypeVar, get_args
 
 from wargame.core.rulebook import Book
-from wargame.dice import Die, Odds
+from wargame.dice import Die, Odds, Roll
 from wargame.wording import noted
 
 T = TypeVar("T", bound=Hashable)
@@ -96,10 +96,14 @@ def _above_zero(count: Any) -> Any:
 
 
 @dataclass(frozen=True)
-class Handful(ABC, Generic[T]):
+class Handful(Roll[T], ABC):
     """A roll of symbol dice."""
 
-    pool: Pool
+    dice: Pool
+
+    @property
+    def pool(self) -> Pool:
+        return self.dice
 
     @abstractmethod
     def judge(self, fallen: list[Symbols]) -> T: ...

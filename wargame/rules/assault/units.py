@@ -10,11 +10,11 @@ from wargame.core.piece import Unit
 from wargame.errors import InputError, quoted
 from wargame.rules.assault.symbols import Colour
 from wargame.scene import hexart, inks, tokens
-from wargame.scene.shapes import Area, Shape
+from wargame.scene.shapes import Area, Grip, Shape
 from wargame.table.angles import ahead
 from wargame.table.hexes import Hex, centre
 from wargame.table.shapes import corners
-from wargame.wording import noted, those_that_apply
+from wargame.wording import those_that_apply
 
 Status = Literal["steady", "suppressed", "fallback", "eliminated"]
 Marker = Literal["none", "attack", "normal-action", "firing"]
@@ -89,6 +89,16 @@ class Piece(Unit):
         return not self.eliminated
 
     @property
+    def condition(self) -> str:
+        ails = {
+            self.status: self.status != "steady",
+            "immobilised": self.immobilised,
+            f"{self.damage} damage": self.damage,
+            "dug in": self.dug_in,
+        }
+        return "eliminated" if self.eliminated else ", ".join(those_that_apply(ails))
+
+    @property
     def half_strength(self) -> bool:
         return 2 * self.damage >= self.strength
 
@@ -116,11 +126,10 @@ class Piece(Unit):
             ink, tilt = _MARKERS[self.marker]
             legend = f"{self.marker.capitalize()} marker"
             shapes.append(Area(ink, corners(ahead(at, 315, 1.2), tilt, 0.8, 0.8), legend))
-        ails = {
-            self.status: self.status != "steady",
-            "immobilised": self.immobilised,
-            f"{self.damage} damage": self.damage,
-            "dug in": self.dug_in,
-        }
-        note = "eliminated" if wrecked else ", ".join(those_that_apply(ails))
-        return [*shapes, hexart.name_tag(self.at, noted(self.name or self.unit, note))]
+        return [*shapes, hexart.name_tag(self.at, self.caption)]
+
+    def grips(self) -> list[Grip]:
+        def turned(towards: int, _: float) -> dict[str, int]:
+            return {"facing": round(towards / 60) % 6 * 60}
+
+        return [] if self.on_foot else [Grip("nose", centre(self.at), self.facing, 1.6, turned)]

@@ -41,7 +41,7 @@ def what_comes_first(band: Band) -> str:
 def resolve(s: Arcs, book: Book) -> Verdict:
     weapon = firing.chosen(book, s.firer, s.weapon)
     band = bear(s, book, weapon)
-    book.cite("coc.once", "It gets one firing this Phase.")
+    book.confirm("coc.once", "It gets one firing this Phase.")
     return Verdict(
         f"The {weapon.name} can fire at the {s.target.unit}{what_comes_first(band)}.", {}
     )

@@ -93,9 +93,9 @@ def volley_for(
         count, bonus = book.number(f"coc.firepower.{weapon.kind}"), "nothing"
         rule = f"coc.hit.{'close' if close else 'long'}.{s.target.quality}"
         where = "at close range" if close else "beyond close range"
-        book.cite(rule, f"Hitting {s.target.quality} troops {where} takes {book.number(rule)}+.")
+        book.reckon(rule, f"Hitting {s.target.quality} troops {where} takes {book.number(rule)}+.")
     if moved and weapon.slot != "main-gun" and moved > book.number("coc.movement.mg-full"):
-        book.cite("coc.moving", f"It rolls only half of its {counted(count, 'die', 'dice')}.")
+        book.reckon("coc.moving", f"It rolls only half of its {counted(count, 'die', 'dice')}.")
         count //= 2
     if (moved or band.turret_turns) and book.reading("coc.penalty-scope") == "all-fire":
         turrets.list_penalties(book, s.firer.turret_speed, band, moved)
@@ -109,9 +109,13 @@ def _against(book: Book, weapon: Weapon, cover: TeamCover) -> TeamCover:
         if cover != "open":
             text = f"The {weapon.name} can only suppress a team {in_cover(cover)}."
             raise Forbidden("coc.hull-mg", text)
-        book.cite("coc.hull-mg", f"The team is in the open, so the {weapon.name} may fire to kill.")
+        book.confirm(
+            "coc.hull-mg", f"The team is in the open, so the {weapon.name} may fire to kill."
+        )
     elif weapon.slot == "coaxial-mg":
-        book.cite("coc.coaxial", "The gunner may fire his MG for effect, in place of the main gun.")
+        book.confirm(
+            "coc.coaxial", "The gunner may fire his MG for effect, in place of the main gun."
+        )
     elif weapon.kind != "top-mg":
         level = TEAM_COVER.levels.index(cover) - book.number("coc.cover-lowered")
         lowered = TEAM_COVER.levels[max(0, level)]
@@ -178,7 +182,7 @@ def aim(s: Infantry, book: Book) -> AimedVolley:
     elif not s.target.alive:
         raise Forbidden("coc.visible", f"The {s.target.name} has been wiped out.")
     elif any(each.kind == "building" for each in s.terrain_at(s.target.at)):
-        book.cite("coc.buildings", "The building may be fired at, because the team is in it.")
+        book.confirm("coc.buildings", "The building may be fired at, because the team is in it.")
     elif s.firing_at == "nearest-building":
         raise Forbidden("coc.buildings", "There is no building on the table to fire at.")
     band = turrets.engage(s, book, weapon, target)

@@ -310,11 +310,14 @@ def draw_suppression(s: Suppression, ruling: Ruling) -> Scene:
     shapes: list[Shape] = []
     targets = [each.block for each in suppression.named(s).values()]
     if s.firing_at == "empty-cover":
-        if found := suppression.stretch_of(s, book):
+        if found := suppression.stretch_of(s, book, s.stretch):
             targets = [found[1]]
             shapes += _frontage(s, book, found[1])
     elif targets:
         shapes += _gap(book, [each.centre for each in targets])
+    for each in (s.stretch, *s.marked):
+        if each.suppressed and (found := suppression.stretch_of(s, book, each)):
+            shapes.append(Area(inks.MARKER, units.marker(found[1]), "Suppression marker"))
     field = field_of_fire(s, weapon, targets[0] if targets else s.firer.block)
     for band, ground in field.bands:
         colour = inks.GREEN if band.turret_turns or band.pivot_dice else inks.SKY
@@ -333,8 +336,6 @@ def _frontage(s: Suppression, book: Book, stretch: Block) -> Iterator[Shape]:
     yield Area(inks.TEMPLATE, template.corners, f'{most:g}" of frontage')
     behind = ahead(stretch.centre, stretch.heading, -template.length / 2 - 0.8)
     yield Label(behind, inches(stretch.width, most))
-    if s.stretch.suppressed:
-        yield Area(inks.MARKER, units.marker(stretch), "Suppression marker")
 
 
 def _gap(book: Book, teams: list[Point]) -> Iterator[Shape]:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from itertools import combinations
 from math import dist
-from typing import ClassVar, Literal
+from typing import Any, ClassVar, Literal, Self
 
 from wargame.core.fields import field
-from wargame.core.model import Model
+from wargame.core.model import Changes, Model
 from wargame.core.order import Order, Plan, without_dice
 from wargame.core.rulebook import Book
 from wargame.core.ruling import Forbidden, Measure, Verdict
@@ -49,11 +49,19 @@ class Suppression(Firing):
     )
     stretch: Stretch = field(Stretch(), "Empty cover")
     reply_dice: int = field(6, "Dice fired back", 1, 30, help="By those under the marker")
+    marked: tuple[Stretch, ...] = field((), "Cover under a marker", 0, 20)
+
+    def renewal(self, before: Self) -> dict[str, Any]:
+        """A marker stays where it was put, when the gun looks at another stretch of cover."""
+        if before.stretch.suppressed and self.stretch.suppressed and self.stretch != before.stretch:
+            return {"marked": (*self.marked, before.stretch), "stretch.suppressed": False}
+        return {}
 
     def spots(self) -> Iterator[tuple[str, Point]]:
         """The stretch is on the table only while it is the target."""
         for path, at in super().spots():
-            if path != "stretch.at" or self.firing_at == "empty-cover":
+            hidden = path == "stretch.at" and self.firing_at != "empty-cover"
+            if not (hidden or path.startswith("marked.")):
                 yield path, at
 
 
@@ -67,11 +75,13 @@ def ready(s: Suppression, book: Book) -> Weapon:
         raise Forbidden("coc.suppress-teams", text)
     firing.check_ready(s, book, weapon)
     if weapon.slot == "hull-mg":
-        book.cite("coc.hull-mg", f"The {weapon.name} may suppress, whatever the target's cover.")
+        book.confirm("coc.hull-mg", f"The {weapon.name} may suppress, whatever the target's cover.")
     elif weapon.slot == "coaxial-mg":
-        book.cite("coc.coaxial", "The gunner may suppress with his MG, in place of the main gun.")
+        book.confirm(
+            "coc.coaxial", "The gunner may suppress with his MG, in place of the main gun."
+        )
     elif weapon.kind != "top-mg":
-        book.cite("coc.heavy-mg", f"A {weapon.name} may choose to suppress.")
+        book.confirm("coc.heavy-mg", f"A {weapon.name} may choose to suppress.")
     return weapon
 
 
@@ -86,19 +96,19 @@ def teams_under_fire(s: Suppression, book: Book) -> dict[int, Team]:
         raise Forbidden("coc.suppress-teams", "There is no team left there to suppress.")
     first, *others = targets.values()
     if not others:
-        book.cite("coc.suppress-teams", "One team may be suppressed on its own.")
+        book.confirm("coc.suppress-teams", "One team may be suppressed on its own.")
         return targets
     gap, most = dist(first.at, others[0].at), book.length("coc.suppression.gap")
     if not at_most(gap, most):
         text = f'The teams are {inches(gap, most)} apart, more than {most:g}": choose one of them.'
         raise Forbidden("coc.suppress-teams", text)
-    book.cite("coc.suppress-teams", f'The teams are within {most:g}" of each other.')
+    book.confirm("coc.suppress-teams", f'The teams are within {most:g}" of each other.')
     return targets
 
 
-def stretch_of(s: Suppression, book: Book) -> tuple[Terrain, Block] | None:
+def stretch_of(s: Suppression, book: Book, stretch: Stretch) -> tuple[Terrain, Block] | None:
     """The cover meant and the part of it, which runs along its longer side and faces the firer."""
-    point = s.stretch.at
+    point = stretch.at
     covers = (each for each in s.terrain if TEAM_COVER.given_by(book, each) != "open")
     if (cover := min(covers, key=lambda each: each.block.distance(point), default=None)) is None:
         return None
@@ -106,16 +116,16 @@ def stretch_of(s: Suppression, book: Book) -> tuple[Terrain, Block] | None:
     if local(cover.at, facing, s.firer.at)[0] < 0:
         facing += 180
     depth, length = sorted((cover.width, cover.depth))
-    frontage = min(s.stretch.frontage, length)
+    frontage = min(stretch.frontage, length)
     slack = (length - frontage) / 2
-    along = min(max(local(cover.at, facing, s.stretch.at)[1], -slack), slack)
+    along = min(max(local(cover.at, facing, point)[1], -slack), slack)
     centre = ahead(cover.at, facing, 0, along)
     return cover, Block(centre, facing, depth, frontage)
 
 
 def empty_cover(s: Suppression, book: Book) -> tuple[Terrain, Block]:
     rule = "coc.suppress-cover"
-    if (found := stretch_of(s, book)) is None:
+    if (found := stretch_of(s, book, s.stretch)) is None:
         raise Forbidden(rule, "There is no cover on the table to suppress.")
     (cover, block), most = found, book.length("coc.suppression.frontage")
     part = f"{inches(block.width, most)} of the {cover.title}"
@@ -124,7 +134,7 @@ def empty_cover(s: Suppression, book: Book) -> tuple[Terrain, Block]:
     for each in s.teams:
         if each.alive and block.holds(each.at):
             raise Forbidden(rule, f"That cover is not empty: fire at the team in it, {each.name}.")
-    book.cite(rule, f'That {part} is empty, and within the {most:g}" that one weapon covers.')
+    book.confirm(rule, f'That {part} is empty, and within the {most:g}" that one weapon covers.')
     return found
 
 
@@ -159,7 +169,7 @@ def resolve(s: Suppression, book: Book) -> Verdict:
     book.modify("their fire", penalty, "coc.penalty.suppressed", "Under the marker", low=True)
     base = book.number(REPLY)
     need = base - book.total("their fire")
-    book.cite(REPLY, f"Firing at regular troops at close range, they need {need}+, not {base}+.")
+    book.reckon(REPLY, f"Firing at regular troops at close range, they need {need}+, not {base}+.")
     hits = Measure("Their hits, under the marker", exact(reply, s.reply_dice, need), detail=True)
     return Verdict(plan.text, {"reply": hits})
 
@@ -180,7 +190,8 @@ def _each_mg_at_each_team(vehicle: Vehicle, field: Battlefield) -> Iterator[Way]
 
 def lift(s: Suppression, book: Book) -> Plan:
     paths = ["stretch", *(f"teams.{place}" for place in range(len(s.teams)))]
-    changes = tuple((f"{path}.suppressed", False) for path in paths)
+    changes: Changes = tuple((f"{path}.suppressed", False) for path in paths)
+    changes += (("marked", ()),) if s.marked else ()
     return without_dice(changes, "The suppression markers come off.", "coc.suppress-teams")
 
 

@@ -95,7 +95,7 @@ def bring_to_bear(book: Book, firer: Vehicle, weapon: Weapon, target: Block) -> 
         return firing.fixed_arc(book, weapon, off, reachable[0], inside=bool(band))
     book.figures("firer", firer, "turret_speed")
     if speed != "none":
-        book.cite("coc.main-arc", "The arc is centred on the barrel, wherever the hull points.")
+        book.confirm("coc.main-arc", "The arc is centred on the barrel, wherever the hull points.")
     if band != reachable[0]:
         mend = "the driver must pivot" if speed == "none" else "the turret must turn"
         book.cite("coc.out-of-arc", f"The target is outside the arc, so {mend}.")
@@ -113,7 +113,7 @@ def bring_to_bear(book: Book, firer: Vehicle, weapon: Weapon, target: Block) -> 
         how = f"{where}, inside the {mounting}'s {band.reach:g}°"
     else:
         how = "The target is straight ahead"
-    book.cite(clause(speed), f"{how}.")
+    (book.cite if band.turret_turns or band.pivot_dice else book.confirm)(clause(speed), f"{how}.")
     return band
 
 
@@ -125,10 +125,10 @@ def turned(heading: float, towards: float, most: float) -> float:
 def engage(s: Firing, book: Book, weapon: Weapon, target: Block) -> Band:
     """Bring a weapon that is ready to bear on a target."""
     firing.check_sight(s, book, s.firer.at, target.centre)
-    book.cite("coc.visible", "The target is in sight.")
+    book.confirm("coc.visible", "The target is in sight.")
     band = bring_to_bear(book, s.firer, weapon, target)
     if firing.dice_moved(s, book, weapon, band):
-        book.cite("coc.moving", f"At that speed the {weapon.name} may still fire.")
+        book.confirm("coc.moving", f"At that speed the {weapon.name} may still fire.")
     return band
 
 
@@ -149,7 +149,7 @@ def lay_gun(book: Book, firer: Vehicle, weapon: Weapon, band: Band, target: Poin
         return (("firer.heading", turned(firer.heading, towards, pivot)),)
     if weapon.side or firer.turret_speed == "none":
         return ()
-    book.cite("coc.lay", "The gun will start the next Phase pointing at this target.")
+    book.confirm("coc.lay", "The gun will start the next Phase pointing at this target.")
     return (("firer.turret", round(towards - firer.heading, 9) % 360),)
 
 
@@ -176,7 +176,7 @@ def needed(s: Turrets, book: Book, speed: TurretSpeed, band: Band, cover: Vehicl
         if times:
             book.modify("to hit", times * book.number(rule), rule, text)
     base = book.number(f"coc.to-hit.{cover}")
-    book.cite(f"coc.to-hit.{cover}", f"Before modifiers it takes {base}+ ({spoken(cover)}).")
+    book.reckon(f"coc.to-hit.{cover}", f"Before modifiers it takes {base}+ ({spoken(cover)}).")
     return base - book.total("to hit")
 
 
@@ -309,7 +309,7 @@ def rule_on_move(s: Turrets, book: Book) -> Verdict:
         if room.length < max(odds.weights)
         else "."
     )
-    book.cite("coc.moving", "How fast it moves limits what it may fire this Phase.")
+    book.confirm("coc.moving", "How fast it moves limits what it may fire this Phase.")
     return Verdict(text, {"distance": Measure("Inches rolled", odds)})
 
 

@@ -6,11 +6,11 @@ from wargame.core import limits
 from wargame.core.fields import Heading, angle, field
 from wargame.core.piece import Piece, Unit
 from wargame.scene import inks, tokens
-from wargame.scene.shapes import Area, Shape
+from wargame.scene.shapes import Area, Grip, Shape
 from wargame.table.angles import Point, ahead
 from wargame.table.shapes import corners
 from wargame.table.sight import Block
-from wargame.wording import capitalised, noted, those_that_apply
+from wargame.wording import capitalised, counted, spoken, those_that_apply
 
 TurretSpeed = Literal["slow", "average", "fast", "none"]
 Status = Literal["fighting", "bailed-out", "knocked-out", "exploded"]
@@ -102,6 +102,21 @@ class Vehicle(Unit):
         return self.status == "fighting"
 
     @property
+    def condition(self) -> str:
+        if not self.fighting:
+            return spoken(self.status)
+        ails = {
+            f"{self.shock} shock": self.shock,
+            "immobilised": self.immobilised,
+            "engine hit": self.engine_damaged and not self.immobilised,
+            "gun lost": self.main_gun_lost or self.mounted_lost,
+            "hull MG lost": self.hull_mg_lost,
+            "sights hit": self.sights_damaged,
+            "crew hit": self.driver_out or self.gunner_out or self.commander_out or self.wounds,
+        }
+        return ", ".join(those_that_apply(ails))
+
+    @property
     def going_flat_out(self) -> bool:
         return self.flat_out or self.dice_spent == MOVEMENT_DICE
 
@@ -136,8 +151,15 @@ class Vehicle(Unit):
         if self.mounted != "none" and self.mount != "turret":
             side = self.heading + SIDES[self.mount]
             shapes += tokens.turret(self.at, side, self.width * 0.5, self.width * 1.2, enemy=enemy)
-        note = self.status.replace("-", " ") if wrecked else self.shock and f"{self.shock} shock"
-        return [*shapes, tokens.name_tag(self.at, self.length, noted(self.name or self.unit, note))]
+        return [*shapes, tokens.name_tag(self.at, self.length, self.caption, self.heading)]
+
+    def grips(self) -> list[Grip]:
+        def turned(towards: int, _: float) -> dict[str, float]:
+            return {"turret": round(towards - self.heading) % 360}
+
+        barrel = Grip("barrel", self.at, self.barrel, self.length * 0.85, turned)
+        nose = tokens.nose(self.at, self.heading, self.length)
+        return [nose] if self.turret_speed == "none" else [nose, barrel]
 
 
 FIGURES: dict[Slot, tuple[str, ...]] = {
@@ -226,18 +248,30 @@ class Team(Piece):
         return self.men > 0 and self.status != "wiped-out"
 
     @property
+    def condition(self) -> str:
+        notes = {
+            counted(self.men, "man", "men"): True,
+            f"{self.shock} shock": self.shock,
+            "pinned": self.status == "pinned",
+        }
+        return ", ".join(those_that_apply(notes)) if self.alive else "wiped out"
+
+    @property
     def block(self) -> Block:
         return Block(self.at, self.heading, self.frontage * 0.75, self.frontage)
 
     def token(self, *, enemy: bool) -> list[Shape]:
         shapes = tokens.team(
-            self.at, self.heading, enemy=enemy, size=self.frontage, wrecked=not self.alive
+            self.at,
+            self.heading,
+            enemy=enemy,
+            size=self.frontage,
+            wrecked=not self.alive,
+            men=self.men,
         )
         if self.suppressed:
             shapes.append(Area(inks.MARKER, marker(self.block), "Suppression marker"))
-        notes = {f"{self.shock} shock": self.shock, "pinned": self.status == "pinned"}
-        note = ", ".join(those_that_apply(notes)) if self.alive else "wiped out"
-        return [*shapes, tokens.name_tag(self.at, self.frontage, noted(self.name, note))]
+        return [*shapes, tokens.name_tag(self.at, self.frontage, self.caption, self.heading)]
 
 
 def marker(block: Block) -> list[Point]:

@@ -21,10 +21,8 @@ from wargame.table.angles import at_most
 from wargame.wording import counted, inches, percent
 
 INFANTRY_WIN = ("tank-destroyed", "tank-captured")
-ENDS = (
-    *INFANTRY_WIN,
-    *("tank-breaks-off", "stalemate", "no-charge", "infantry-break-off", "infantry-destroyed"),
-)
+TANK_WIN = ("infantry-break-off", "infantry-destroyed")
+ENDS = (*INFANTRY_WIN, "tank-breaks-off", "stalemate", "no-charge", *TANK_WIN)
 
 
 class Assault(OnTable):
@@ -220,14 +218,14 @@ def charge(s: Assault, book: Book, fight: Fight, tank: Condition) -> Procedure[M
     terror = 0
     if holds(tank, fight.fights_bogged):
         terror = damage.score(book, s.infantry, book.value("gw.assault.terror"))
-        book.cite("gw.assault.terror", f"Tank Terror: the infantry need {terror}+ to charge.")
+        book.reckon("gw.assault.terror", f"Tank Terror: the infantry need {terror}+ to charge.")
     return lambda dice: dice.then(infantry_attack, start, fight, terror)
 
 
 def _explain(s: Assault, book: Book, fight: Fight) -> None:
     tank, state = s.tank, damage.condition_of(s.tank)
     blows = counted(s.infantry.teams * fight.infantry.dice, "die", "dice")
-    book.cite("gw.assault.to-hit", f"The infantry roll {blows} at {fight.infantry.need}+.")
+    book.reckon("gw.assault.to-hit", f"The infantry roll {blows} at {fight.infantry.need}+.")
     if tank.self_defence:
         bailed = "With its crew bailed out, the self-defence MG does nothing."
         manned = "The self-defence MG makes them re-roll each hit."
@@ -242,9 +240,11 @@ def _explain(s: Assault, book: Book, fight: Fight) -> None:
         return
     rule = "gw.fortress" if tank.landship and tank.mobile_fortress else "gw.assault.dice"
     blows = counted(fight.tank.dice, "die", "dice")
-    book.cite(rule, f"The {tank.unit} rolls {blows} at {fight.tank.need}+; each hit kills a team.")
+    book.reckon(
+        rule, f"The {tank.unit} rolls {blows} at {fight.tank.need}+; each hit kills a team."
+    )
     if fight.free_if_unhit:
-        book.cite("gw.assault.unhit", "A side that took no hit strikes back with no test.")
+        book.confirm("gw.assault.unhit", "A side that took no hit strikes back with no test.")
     if tank.landship:
         book.cite("gw.assault-holds", "Until it has two markers, the infantry cannot win.")
     if tank.markers:
@@ -275,6 +275,10 @@ def resolve(s: Assault, book: Book) -> Verdict:
     }
     wins, aim = ends.chance(INFANTRY_WIN.__contains__), "that the infantry take or destroy the tank"
     text = f"The infantry take or destroy the {s.tank.unit}: {percent(wins)}"
+    if s.attacker == "tank":
+        risk, wins = percent(wins), ends.chance(TANK_WIN.__contains__)
+        aim = "that the tank drives off or destroys the infantry"
+        text = f"The {s.tank.unit} drives off or destroys them: {percent(wins)}. It is lost: {risk}"
     return Verdict(text, measures, Headline(aim, wins))
 
 

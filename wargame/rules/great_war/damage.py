@@ -187,7 +187,7 @@ def starting_step(book: Book, tank: Platoon) -> Procedure[Condition]:
 
 def rule_on_repair(book: Book, tank: Platoon) -> Verdict:
     odds = explore(starting_step(book, tank))
-    book.cite("gw.repair", "Repairs are tried once a turn, in the Starting Step.")
+    book.confirm("gw.repair", "Repairs are tried once a turn, in the Starting Step.")
     aim, fates = "to be able to move", odds.map(lambda after: after.name)
     measures = {"tank": Measure("After the Starting Step", fates, OUTCOMES)}
     return Verdict(f"{percent(odds[UNHARMED])} {aim}", measures, Headline(aim, odds[UNHARMED]))

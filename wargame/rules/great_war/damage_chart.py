@@ -94,7 +94,7 @@ def _diagram(
                     shapes += _arrow(ink, legend, (x, y), there, percent(odds[other.name]))
     span = counted(len(history) - 1, "turn")
     title = f"The damage chart. Each box has the chance of being there after {span}"
-    return Board((-1, 0, 109, 73), shapes, title, inks.PAPER)
+    return Board((-1, 0, 109, 73), shapes, title, inks.PAPER, view="The damage chart")
 
 
 def _route(start: Point, end: Point) -> list[Point]:

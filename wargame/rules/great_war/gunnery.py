@@ -107,7 +107,7 @@ def salvos(
     for gun, place in laid.laid.items():
         groups[gun.line, place] += gun.teams
     if firer.markers and groups:
-        book.cite("gw.one-marker", f"With one Damaged marker the {name} still shoots.")
+        book.confirm("gw.one-marker", f"With one Damaged marker the {name} still shoots.")
     if len({place for _, place in groups}) > 1:
         book.cite("gw.split-fire", f"The guns of the {name} take different platoons.")
     found = []
@@ -131,16 +131,16 @@ def _salvo(s: Firefight, book: Book, shot: Aiming, guns: int) -> Salvo:
         full = reduced = Rate(book.number("gw.bombardment.dice"), book.number(rule))
         dice = counted(full.dice, "die", "dice")
         text = f"A bombardment rolls {dice} a gun, needs no sight, and ignores walls and shields."
-        book.cite("gw.bombardment.dice", text)
+        book.reckon("gw.bombardment.dice", text)
     else:
         full = Rate(_rof(s, book, shot), book.number(rule) + _harder(s, book, shot))
         reduced = _reduced(book, shot, full)
     sevens = reduced.need > 6 and book.value("gw.seven") != "impossible"
     salvo = Salvo(f"To hit, {shot.label}", rule, guns, full, reduced, sevens, None)
     count, need = salvo.rate(tank)
-    book.cite(rule, f"{shot.label}: {counted(count * guns, 'die', 'dice')}, needing {need}+.")
+    book.reckon(rule, f"{shot.label}: {counted(count * guns, 'die', 'dice')}, needing {need}+.")
     if need > 6 and not sevens:
-        book.cite("gw.seven", f"No die can score {need}.")
+        book.reckon("gw.seven", f"No die can score {need}.")
     if shot.target.is_tank:
         return salvo._replace(strike=_strike(s, book, shot))
     return salvo._replace(firepower=_to_dig_out(s, book, shot))
@@ -171,10 +171,10 @@ def _rof(s: Firefight, book: Book, shot: Aiming) -> int:
     if not (s.moved or shot.firer.moved):
         return shot.weapon.rof
     if shot.firer.is_tank and book.value("gw.rof.tanks-keep"):
-        book.cite("gw.full-rof", "Moving costs a tank none of its ROF.")
+        book.confirm("gw.full-rof", "Moving costs a tank none of its ROF.")
         return shot.weapon.rof
     most = book.number("gw.rof.moving")
-    book.cite("gw.rof.moving", f"After moving, the {shot.firer.unit} has ROF {most} at most.")
+    book.reckon("gw.rof.moving", f"After moving, the {shot.firer.unit} has ROF {most} at most.")
     return min(shot.weapon.rof, most)
 
 
@@ -207,14 +207,14 @@ def _reduced(book: Book, shot: Aiming, full: Rate) -> Rate:
         book.cite("gw.half-rof", "Infantry and man-packed guns keep their ROF against a tank.")
         return full
     if halted := damage.condition_of(shot.target) != UNHARMED:
-        book.cite("gw.half-rof", f"The {shot.target.unit} cannot move, so ROF is not halved.")
+        book.reckon("gw.half-rof", f"The {shot.target.unit} cannot move, so ROF is not halved.")
     if full.dice == 1:
         if halted:
             return Rate(1, full.need + book.number("gw.harder.rof-one"))
         text = "ROF 1 at a tank that can move"
         return Rate(1, full.need + _add(book, shot, "rof-one", text, "gw.rof-one"))
     if not halted:
-        book.cite("gw.half-rof", f"ROF is halved at the {shot.target.unit} while it can move.")
+        book.reckon("gw.half-rof", f"ROF is halved at the {shot.target.unit} while it can move.")
     up = full.dice % 2 and book.reading("gw.half-rounding") == "up"
     return Rate(full.dice // 2 + up, full.need)
 
@@ -239,7 +239,7 @@ def _strike(s: Firefight, book: Book, shot: Aiming) -> Strike:
     book.figures(target_path(shot.place), tank, struck)
     armour = getattr(tank, struck)
     rule = "gw.bombardment.armour" if bombards else "gw.profiles"
-    book.cite(rule, f"AT {anti_tank} strikes the {tank.unit}'s {struck} armour of {armour}.")
+    book.reckon(rule, f"AT {anti_tank} strikes the {tank.unit}'s {struck} armour of {armour}.")
     if not bombards and is_long(book, shot.at, tank):
         armour += (bonus := book.number("gw.save.long-range"))
         # It helps the target, but a ruling is told from the firer's side.

@@ -25,6 +25,7 @@ class Landship(Firefight):
     section: ClassVar[str] = "gw-landship"
 
     turns: int = field(_USUAL_TURNS, "Turns under fire", 0, 20)
+    survived: int = field(0, "Turns come through so far", 0, 999)
 
     @property
     def volleys(self) -> int:
@@ -32,8 +33,9 @@ class Landship(Firefight):
 
     def renewal(self, before: Self) -> dict[str, Any]:
         """Another tank has not come through the turns that the last one did."""
-        spent = self.target.unit != before.target.unit and not self.turns
-        return {"turns": _USUAL_TURNS} if spent else {}
+        if self.target.unit == before.target.unit:
+            return {}
+        return {"turns": self.turns or _USUAL_TURNS, "survived": 0}
 
     def offers(self, path: str, unit: Model) -> bool:
         return path != "target" or unit.get("is_tank")
@@ -95,11 +97,27 @@ def play(s: Landship, book: Book, every: bool) -> Procedure[Changes]:
     before, step = damage.condition_of(s.target), (turn, *turn_of_fire(s, book))
     if not (count := s.turns if every else 1):
         raise Forbidden("gw.repair", "No turns under fire are left: set some more.")
-    left = "turns", max(0, s.turns - count)
-    return lambda dice: (
-        *damage.changes("target", before, dice.chain(before, [step] * count)),
-        left,
-    )
+    turns = [(_numbered, step, count > 1)] * count
+
+    def procedure(dice: Dice) -> Changes:
+        after, survived = dice.chain((before, s.survived), turns)
+        clock = ("turns", max(0, s.turns - count)), ("survived", survived)
+        return (*damage.changes("target", before, after), *clock)
+
+    return procedure
+
+
+def _numbered(
+    dice: Dice, so_far: tuple[Condition, int], step: Step, told: bool
+) -> tuple[Condition, int]:
+    """One more turn, for a tank with the turns that it has survived."""
+    tank, survived = so_far
+    if tank == WRECKED:
+        return so_far
+    if told:
+        dice.say(f"Turn {survived + 1}.")
+    tank = dice.chain(tank, [step])
+    return tank, survived + (tank != WRECKED)
 
 
 def repair(s: Landship, book: Book) -> Procedure[Changes]:

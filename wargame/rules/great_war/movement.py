@@ -1,8 +1,8 @@
 """gw-movement: the ground on a platoon's path, whether a tank should push, and digging in."""
 
 from collections.abc import Iterable, Iterator
-from math import dist, floor, hypot, inf
-from typing import Any, ClassVar, Literal
+from math import ceil, dist, floor, hypot, inf
+from typing import Any, ClassVar, Literal, Self
 
 from wargame.core import limits
 from wargame.core.fields import Heading, angle, field
@@ -34,7 +34,9 @@ class Movement(OnTable):
     section: ClassVar[str] = "gw-movement"
 
     tank: Platoon = field(Platoon(unit="Mk IV Male", at=(4, 8), heading=90), "Tank or team")
-    ground: Going = field("open", "Ground", help="Terrain on the path may be worse")
+    ground: Literal[Going, "craters"] = field(
+        "open", "Ground", help="Terrain on the path may be worse"
+    )
     distance: float = field(24.0, "Distance to cross", 1, 72, unit='"', step=1)
     turns: int = field(6, "Turns left", 0, 20)
     push: bool = field(True, "Push It every turn")
@@ -42,6 +44,15 @@ class Movement(OnTable):
     from_here: bool = field(False, "Count the distance from where it is now")
     turn_to: Heading | None = angle(None, "Turn to this heading first")
     others: tuple[Platoon, ...] = field((), "Other platoon", 0, limits.UNITS)
+
+    def renewal(self, before: Self) -> dict[str, Any]:
+        """A longer crossing gets a table that is long enough."""
+        if self.distance <= before.distance:
+            return {}
+        end = ahead(self.tank.at, self.mover.heading, self.left + self.tank.length)
+        sides = {"table.width": self.table.width, "table.depth": self.table.depth}
+        needed = (min(ceil(round(each, 6)), limits.TABLE_SIDE) for each in end)
+        return {path: n for (path, now), n in zip(sides.items(), needed, strict=True) if n > now}
 
     @property
     def mover(self) -> Platoon:
@@ -70,14 +81,14 @@ def course_of(s: Movement, book: Book) -> Course:
         raise Forbidden("gw.profiles", f"The {mover.unit} has no movement.")
     course = Course(pace, _stop(s, book))
     if not mover.is_tank:
-        book.cite("gw.teams.move", f"The {mover.unit} moves {inches(pace)}, whatever the going.")
+        book.reckon("gw.teams.move", f"The {mover.unit} moves {inches(pace)}, whatever the going.")
         return course
     if s.ground == "open":
-        book.cite("gw.profiles", f"The {mover.unit} moves {inches(pace)} in the open.")
+        book.reckon("gw.profiles", f"The {mover.unit} moves {inches(pace)} in the open.")
     if not (bad := tuple(_bad_ground(s, book, course.stop))):
         return course._replace(landship=mover.landship)
     limit = book.length("gw.slow.limit")
-    book.cite(
+    book.reckon(
         "gw.slow-steady",
         f"In bad ground no tank has a move of over {inches(limit)}, before any push.",
     )
@@ -134,8 +145,11 @@ def _stop(s: Movement, book: Book) -> float:
 
 
 def _bad_ground(s: Movement, book: Book, stop: float) -> Iterator[BadGround]:
-    if s.ground != "open":
-        yield BadGround(inf, -inf, *_bog_check(book, s.tank, s.ground))
+    everywhere = book.value("gw.going.crater") if s.ground == "craters" else s.ground
+    if s.ground == "craters":
+        book.cite("gw.going.crater", f"Cratered ground is {_in_words(everywhere)}.")
+    if everywhere != "open":
+        yield BadGround(inf, -inf, *_bog_check(book, s.tank, everywhere))
     for terrain, enters, leaves in s.stretches(s.tank.at, s.mover.heading):
         rule, reached = f"gw.going.{terrain.kind}", enters < s.left - stop
         if terrain.kind != "smoke" and reached and (going := book.value(rule)) != "open":
@@ -154,7 +168,7 @@ def _bog_check(book: Book, tank: Platoon, going: Going) -> tuple[int, str]:
         return 0, ""
     given = book.value(rule := f"gw.bog.{going}")
     need = given if going == "difficult" else damage.score(book, tank, given)
-    book.cite(rule, f"Each move in {_in_words(going)} takes a Bog Check of {need}+.")
+    book.reckon(rule, f"Each move in {_in_words(going)} takes a Bog Check of {need}+.")
     worse = max(0, book.number("gw.bog.overloaded") + 1 - need) if tank.overloaded else 0
     if not any(each.value == worse for each in book.modifiers):
         book.modify("Bog Check score", worse, "gw.bog.overloaded", "Overloaded", low=True)
@@ -181,7 +195,7 @@ def push_of(s: Movement, book: Book, course: Course) -> Push | None:
     extra, bogs = book.length("gw.push.distance"), book.number("gw.push.bogs-on")
     need = damage.score(book, s.tank, "skill")
     risk = "" if not bogs else ", but a 1 bogs" if bogs == 1 else f", but 1 to {bogs} bogs"
-    book.cite("gw.push-it", f"Pushing gains {inches(extra)} on {need}+{risk}.")
+    book.reckon("gw.push-it", f"Pushing gains {inches(extra)} on {need}+{risk}.")
     if course.bad:
         check = "at the cost of a further Bog Check" if course.has_checks else "with no Bog Check"
         book.cite("gw.push-rough", f"It may push in bad ground too, {check}.")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from itertools import accumulate
+from itertools import accumulate, chain
 from math import dist
 from typing import Any
 
@@ -34,16 +34,29 @@ from wargame.rules.great_war.units import Platoon
 from wargame.rules.great_war.weapons import LEFT, RIGHT
 from wargame.scene import inks
 from wargame.scene.inks import Ink
-from wargame.scene.shapes import Area, Board, Chart, Grid, Label, Line, Scene, Series, Shape, Tool
+from wargame.scene.shapes import (
+    Area,
+    Board,
+    Chart,
+    Grid,
+    Label,
+    Later,
+    Line,
+    Scene,
+    Series,
+    Shape,
+    Tool,
+)
 from wargame.table.angles import Point, ahead
 from wargame.table.shapes import circle, placed, sector
-from wargame.wording import inches, percent, spoken
+from wargame.wording import counted, inches, percent, spoken
 
 _GROUNDS = {
     "open": Ink(5, "#dfe6c4"),
     "slow-going": Ink(5, "#e3d6ae"),
     "difficult": Ink(5, "#cdb58c"),
     "very-difficult": Ink(5, "#b39a78"),
+    "craters": inks.CRATER._replace(layer=5),
 }
 _FINISH = Ink(45, stroke=inks.BLACK, width=3)
 _PLANS = {"turns-pushing": "Pushing", "turns-steady": "Not pushing"}
@@ -139,8 +152,14 @@ def _firefight(s: Firefight, tools: Sequence[Tool]) -> Scene:
     layings = lay_all(s, book)
     pieces = forces(s, layings)
     title = f"Where the {names(s.guns)[0]} should stand: the chance of a kill from each spot"
-    stands = s.board(*odds_map(s, book, layings), *pieces, title=title)
-    return Scene([replace(stands, tools=tools), *_coverage(s, book, layings, pieces)])
+    laid = _as_laid(s, layings)
+    stands = laid.board(*odds_map(s, book, layings), *pieces, title=title, view="Where to stand")
+    return Scene([replace(stands, tools=tools), *_coverage(laid, book, pieces)])
+
+
+def _as_laid(s: Firefight, layings: Sequence[Laying]) -> Firefight:
+    """With each firer facing the way that it has turned to shoot."""
+    return s.model_copy(update={"guns": tuple(map(_turned, s.guns, layings))})
 
 
 def lay_all(s: Firefight, book: Book) -> list[Laying]:
@@ -258,16 +277,18 @@ def _zone_name(s: Firefight, book: Book, at: Point) -> str:
     return name
 
 
-def _coverage(
-    s: Firefight, book: Book, layings: Sequence[Laying], pieces: Sequence[Shape]
-) -> list[Board]:
+def _coverage(s: Firefight, book: Book, pieces: Sequence[Shape]) -> list[Board]:
     """The arcs of the tanks that are firing or, if none is, of those being fired at."""
-    firing = [_turned(*pair) for pair in zip(s.guns, layings, strict=True) if pair[0].is_tank]
+    firing = [firer for firer in s.guns if firer.is_tank]
     tanks = firing or [target for target in s.targets if target.is_tank]
     if not tanks:
         return []
-    table = s.table.outline
-    arcs: list[Shape] = []
+    who = f"the {tanks[0].unit}'s" if len(tanks) == 1 else "the tanks'"
+    table = s.board(*pieces, title=f"What {who} weapons cover", view="Arcs of fire")
+    return [replace(table, shapes=Later(chain(table.shapes, _arcs(s, book, tanks))))]
+
+
+def _arcs(s: Firefight, book: Book, tanks: Sequence[Platoon]) -> Iterator[Shape]:
     covered = []
     for tank in tanks:
         for weapon in () if refusal(firefight.check_can_fight, book, tank) else tank.weapons:
@@ -278,15 +299,14 @@ def _coverage(
                 )
                 place = {LEFT: "left", RIGHT: "right"}.get(axis, weapon.mount).capitalize()
                 legend = f"{place} {weapon.weapon}, {inches(weapon.range)}"
-                arcs.append(Area(inks.zone(_ARC_COLOURS[axis]), arc, legend))
+                yield Area(inks.zone(_ARC_COLOURS[axis]), arc, legend)
                 covered.append(arc)
                 if len(tanks) == 1 and half < 180:
                     # Arcs overlap and their washes mix, so each is named along its middle.
                     middle = ahead(tank.at, tank.heading + axis, weapon.range * 0.7)
-                    arcs.append(Label(middle, place, reveals=True))
-    dead = Area(inks.SHADOW, table - shapely.union_all(covered), "Ground that no weapon reaches")
-    who = f"the {tanks[0].unit}'s" if len(tanks) == 1 else "the tanks'"
-    return [s.board(*arcs, dead, *pieces, title=f"What {who} weapons cover")]
+                    yield Label(middle, place, reveals=True)
+    dead = s.table.outline - shapely.union_all(covered)
+    yield Area(inks.SHADOW, dead, "Ground that no weapon reaches")
 
 
 def draw_assault(s: Assault, ruling: Ruling) -> Scene:
@@ -322,10 +342,14 @@ def _by_markers(s: Assault, book: Book) -> Grid:
 
 def draw_landship(s: Landship, ruling: Ruling) -> Scene:
     book = Book(s)
-    table = s.board(*forces(s, lay_all(s, book)))
+    layings = lay_all(s, book)
+    table = _as_laid(s, layings).board(*forces(s, layings), view="The table")
+    now = f"It has come through {counted(s.survived, 'turn')}." if s.survived else ""
+    if s.target.status == "destroyed":
+        now = f"Destroyed on turn {s.survived + 1}."
     if not ruling.allowed:
-        return Scene([table])
+        return Scene([table], now=now)
     fired, needs = turn_of_fire(s, book)
     histories = [over_turns(*rival, s.turns) for rival in with_and_without(s, book, fired, needs)]
     scene = damage_chart.draw(s.target, fired, needs, histories)
-    return replace(scene, boards=[*scene.boards, table])
+    return replace(scene, boards=[table, *scene.boards], now=now)

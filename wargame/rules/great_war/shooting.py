@@ -55,8 +55,16 @@ class Shooting(Firefight):
 
     def _merged(self, fresh: dict[str, Any]) -> dict[str, Any]:
         merged = super()._merged(fresh)
-        if self.aims and "aims" not in fresh and _cast(merged) != _cast(self.__dict__):
-            merged["aims"] = ()
+        if self.aims and "aims" not in fresh:
+            firers = _places(self.guns, merged["guns"], armed_alike=True)
+            targets = {1: 1} | {
+                a + 1: b + 1 for a, b in _places(self.others, merged["others"]).items()
+            }
+            merged["aims"] = tuple(
+                aim.changed({"firer": firers[aim.firer], "target": targets[aim.target]})
+                for aim in self.aims
+                if aim.firer in firers and aim.target in targets
+            )
         return merged
 
     def check(self) -> None:
@@ -71,10 +79,15 @@ class Shooting(Firefight):
                 raise unknown("gun", aim.gun, guns, f"aims.{place}.gun")
 
 
-def _cast(fields: dict[str, Any]) -> list[list[object]]:
-    """The units that aims refer to. When these change, the old aims mean nothing."""
-    lists = (fields[name] for name in ("guns", "others"))
-    return [[getattr(one, "unit", None) for one in each] for each in lists if type(each) is tuple]
+def _places(
+    before: tuple[Platoon, ...], after: Any, *, armed_alike: bool = False
+) -> dict[int, int]:
+    """Where each platoon is in its list after a change, counting from 1, if it is still there."""
+    now = after if isinstance(after, tuple | list) else ()
+    if len(now) != len(before):
+        return {n: now.index(each) + 1 for n, each in enumerate(before, 1) if each in now}
+    pairs = enumerate(zip(before, now, strict=True), 1)
+    return {n: n for n, (a, b) in pairs if not armed_alike or a.guns == getattr(b, "guns", None)}
 
 
 def resolve(s: Firefight, book: Book) -> Verdict:
@@ -91,15 +104,23 @@ def resolve(s: Firefight, book: Book) -> Verdict:
         )
         order = ("nothing", "marker", "bailed", "destroyed")
         measures["one-hit"] = Measure(f"One hit at AT {strike.anti_tank}", one, order)
+    told = []
+    for target, name, salvos in zip(s.targets, called, fired, strict=True):
+        needs, chance = _needs(target, salvos), volley.deadliness(book, target, salvos)
+        teams = f"a team or more of the {name}" if called[1:] else "a team or more"
+        aim = f"to destroy the {name}" if target.is_tank else f"to destroy {teams}"
+        text = f"{needs}: {percent(chance)} {aim}" if needs else f"Nothing fires at the {name}"
+        told.append(Verdict(text, measures, Headline(aim, chance), needs))
+    # The first target is always told of, and any other that is fired at.
+    return told[0]._replace(text=". ".join(v.text for v in told if v.needs or v is told[0]))
+
+
+def _needs(target: Platoon, fired: list[Salvo]) -> str:
     scores: dict[int, int] = {}
-    for salvo in fired[0]:
-        dice, need = salvo.rate(tank)
+    for salvo in fired:
+        dice, need = salvo.rate(damage.condition_of(target))
         scores[need] = scores.get(need, 0) + dice * salvo.guns
-    needs = " and ".join(f"{counted(n, 'die', 'dice')} at {need}+" for need, n in scores.items())
-    aim = f"to destroy the {called[0]}" if s.target.is_tank else "to destroy a team or more"
-    chance = volley.deadliness(book, s.target, fired[0])
-    text = f"{needs}: {percent(chance)} {aim}" if needs else f"Nothing fires at the {called[0]}"
-    return Verdict(text, measures, Headline(aim, chance), needs)
+    return " and ".join(f"{counted(n, 'die', 'dice')} at {need}+" for need, n in scores.items())
 
 
 def _fate(book: Book, target: Platoon, name: str, fired: list[Salvo]) -> Measure:

@@ -11,10 +11,10 @@ from wargame.errors import InputError
 from wargame.rules.great_war import weapons
 from wargame.rules.great_war.weapons import MOST_TEAMS, Armament, Gun, Weapon, barrels
 from wargame.scene import inks, tokens
-from wargame.scene.shapes import Area, Shape
+from wargame.scene.shapes import Area, Grip, Shape
 from wargame.table.angles import Point, ahead
 from wargame.table.sight import Block
-from wargame.wording import counted, noted
+from wargame.wording import counted, those_that_apply
 
 Team = Literal["tank", "gun", "man-packed", "infantry"]
 Status = Literal["fighting", "bailed", "destroyed", "captured"]
@@ -130,6 +130,17 @@ class Platoon(Armament, Unit):
         return not self.gone
 
     @property
+    def condition(self) -> str:
+        notes = {
+            "dug in": self.dug_in and not self.is_tank,
+            self.status: self.status != "fighting",
+            counted(self.markers, "marker"): self.markers,
+            "bogged": self.bogged,
+            f"{self.losses} lost": self.losses,
+        }
+        return self.status if self.gone else ", ".join(those_that_apply(notes))
+
+    @property
     def block(self) -> Block:
         return Block(self.at, self.heading, self.length, self.width)
 
@@ -154,22 +165,10 @@ class Platoon(Armament, Unit):
 
     def token(self, *, enemy: bool) -> list[Shape]:
         shapes, size = (_tank(self, enemy), self.length) if self.is_tank else _teams(self, enemy)
-        return [*shapes, tokens.name_tag(self.at, size, _caption(self))]
+        return [*shapes, tokens.name_tag(self.at, size, self.caption, self.heading)]
 
-
-def _caption(platoon: Platoon) -> str:
-    note = ""
-    if platoon.status != "fighting":
-        note = platoon.status
-    elif platoon.markers:
-        note = counted(platoon.markers, "marker")
-    elif platoon.bogged:
-        note = "bogged"
-    elif platoon.losses:
-        note = f"{platoon.losses} lost"
-    if platoon.dug_in and not (platoon.is_tank or platoon.gone):
-        note = ", ".join(filter(None, ["dug in", note]))
-    return noted(platoon.name or platoon.unit, note)
+    def grips(self) -> list[Grip]:
+        return [tokens.nose(self.at, self.heading, self.length)]
 
 
 def _tank(tank: Platoon, enemy: bool) -> list[Shape]:

@@ -98,7 +98,7 @@ def volley_at(book: Book, tank: Platoon, fired: list[Salvo]) -> Volley:
 def team_save(book: Book, target: Platoon) -> tuple[str, int]:
     """The value behind a team's save, and the score."""
     rule = "gw.save.infantry" if target.team == "infantry" else "gw.save.guns"
-    book.cite(rule, f"The {target.unit} saves each hit on {book.number(rule)}+, or loses a team.")
+    book.reckon(rule, f"The {target.unit} saves each hit on {book.number(rule)}+, or loses a team.")
     return rule, book.number(rule)
 
 

@@ -17,7 +17,7 @@ User = Literal["issued", "unqualified", "captured", "captured-trained"]
 def from_rulebook(default: int, name: str, low: int, high: int) -> int:
     """A field for a number off the player's own charts. The default is only a stand-in."""
     help = "From your own charts, for daylight. Roll this or less on a D20"
-    return field(default, f"{name}, from your rulebook", low, high, help=help)
+    return field(default, f"{name}, from your rulebook", low, high, help=help, rulebook=True)
 
 
 def check(dice: Dice, label: str, rule: str, need: int, passed: str, failed: str) -> str:

@@ -134,12 +134,12 @@ def resolve(s: Damage, book: Book) -> Verdict:
     if s.event == "none":
         _check_mendable(s.lamp, repair)
     else:
-        book.cite(hazard.rule, hazard.text)
+        book.reckon(hazard.rule, hazard.text)
     needs, left = checks.or_less(repair.need), max(0, repair.limit - s.lamp.repairs)
-    book.cite(repair.rule, f"A repair is {repair.text}, needing {needs}. A failure is final.")
+    book.reckon(repair.rule, f"A repair is {repair.text}, needing {needs}. A failure is final.")
     book.cite(repair.rule, f"It has {counted(left, 'repair')} left, of {repair.limit} a battle.")
     if RIGS[s.fitted].system is PORTABLE:
-        book.cite("ir.fragile", "Whatever becomes of the lamp, the weapon and its scope work.")
+        book.confirm("ir.fragile", "Whatever becomes of the lamp, the weapon and its scope work.")
     odds = history(s.lamp, hazard, repair, s.mishaps)[-1]
     works = Headline("that the light works afterwards", 1 - odds["lost"])
     measures = {"spotlight": Measure("What becomes of the light", odds, FATES)}

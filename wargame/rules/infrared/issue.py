@@ -55,11 +55,11 @@ def cite_issue(s: Night, book: Book) -> None:
     """Why an infantry rig has passed `check_rigs`."""
     piece = s.piece(s.bearer)
     army, first = _ARMIES[piece.nation], book.value(f"ir.from.{piece.nation}")
-    book.cite("ir.dates", f"{army} has IR from {spoken(first)}.")
-    book.cite("ir.rigs", f"Its infantry rig is the {RIGS[piece.rig].title}.")
+    book.confirm("ir.dates", f"{army} has IR from {spoken(first)}.")
+    book.confirm("ir.rigs", f"Its infantry rig is the {RIGS[piece.rig].title}.")
     if s.handled_by == "issued":
-        book.cite("ir.elite", f"{spoken(piece.quality).capitalize()} troops may be given one.")
-    book.cite("ir.smallest", f"The {_arm(piece)} is big enough to take it.")
+        book.confirm("ir.elite", f"{spoken(piece.quality).capitalize()} troops may be given one.")
+    book.confirm("ir.smallest", f"The {_arm(piece)} is big enough to take it.")
 
 
 def infantry_availability(s: Night, book: Book) -> Plan:

@@ -63,7 +63,7 @@ def hazard(book: Book, system: System, mishap: Mishap, *, drivers: bool = False)
         system, harms = SPERBER, "ir.uhu.driver-mishaps"
     rule = "ir.heavy-fire" if mishap.event == "heavy-fire" else system.damage
     if mishap.event not in book.table(harms):
-        book.cite(harms, "A mishap that is not listed for a rig is taken to do nothing to it.")
+        book.confirm(harms, "A mishap that is not listed for a rig is taken to do nothing to it.")
         return Hazard(rule, f"{event} does nothing to this light.")
     if mishap.event == "heavy-fire":
         least = book.length("ir.heavy-calibre")

@@ -1,6 +1,8 @@
 """The picture of each section, drawn with the functions that rule on it."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 from itertools import chain, cycle, islice, pairwise
 from math import dist
 from typing import Any, NamedTuple
@@ -8,6 +10,7 @@ from typing import Any, NamedTuple
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from wargame.core.overrides import Values
 from wargame.core.rulebook import Book
 from wargame.core.ruling import Ruling, if_allowed
 from wargame.dice import exact
@@ -22,7 +25,19 @@ from wargame.rules.infrared.sperber import Sperber, footprint
 from wargame.rules.infrared.units import RIGS, Piece
 from wargame.scene import inks
 from wargame.scene.inks import Ink
-from wargame.scene.shapes import Area, Board, Chart, Grid, Label, Line, Scene, Series, Shape
+from wargame.scene.shapes import (
+    Area,
+    Board,
+    Chart,
+    Grid,
+    Grip,
+    Label,
+    Later,
+    Line,
+    Scene,
+    Series,
+    Shape,
+)
 from wargame.table.angles import Point, ahead, bearing
 from wargame.table.shapes import polygon, wedge
 from wargame.wording import counted, inches, percent, spoken
@@ -56,7 +71,7 @@ class Side(NamedTuple):
 
 
 def night_boards(s: Night, *extras: Shape) -> list[Board]:
-    """`extras` go on the first board."""
+    """`extras` go on the first board. A page shows one at a time, so each is drawn when asked."""
     book = Book(s)
     ours, theirs = _side(s, book, s.ours, enemy=False), _side(s, book, s.theirs, enemy=True)
     # Who sees whose lamp, whichever side they are on.
@@ -66,11 +81,31 @@ def night_boards(s: Night, *extras: Shape) -> list[Board]:
         for viewer in light.shone_at(s, book, bearer, (*ours.imagers, *theirs.imagers))
     ]
     pictures = {
-        "Your imagers see": [*_view(s, ours, theirs, dazzled), *_dark_lamps(s, book), *extras],
-        "The enemy's imagers see": [*_view(s, theirs, ours, dazzled)],
-        "Who can shoot at a lamp": [*_danger(s, book, ours, theirs, dazzled)],
+        "What you see": chain(_view(s, ours, theirs, dazzled), _dark_lamps(s, book), extras),
+        "What they see": _view(s, theirs, ours, dazzled),
+        "Who sees a lamp": _danger(s, book, ours, theirs, dazzled),
     }
-    return [s.board(*shapes, title=title, ground=inks.NIGHT) for title, shapes in pictures.items()]
+    table = s.board(ground=inks.NIGHT)
+    grips = [*table.grips, *_beam_tips(s, book)]
+    return [
+        replace(table, shapes=Later(chain(shapes, table.shapes)), view=view, grips=grips)
+        for view, shapes in pictures.items()
+    ]
+
+
+def _beam_tips(s: Night, book: Book) -> Iterator[Grip]:
+    for role in (*s.roles, "target"):
+        piece = s.piece(role)
+        if beam := light.spotlight(book, piece):
+            shown = min(beam.length, s.table.to_edge(beam.at, beam.heading))
+            yield Grip("beam", beam.at, beam.heading, shown, partial(_beam_to, piece), role)
+
+
+def _beam_to(piece: Piece, towards: int, distance: float) -> dict[str, float]:
+    assert piece.system
+    reach = Values.entry(piece.system.value("range")).control
+    assert reach.low and reach.high
+    return {**piece.aim(towards), reach.path: min(max(round(distance), reach.low), reach.high)}
 
 
 def lit_ground(s: Night, beam: Beam) -> BaseGeometry:

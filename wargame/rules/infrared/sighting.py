@@ -91,7 +91,7 @@ def cite_light(s: Night, book: Book) -> None:
     assert bearer and bearer.system
     main = light.spotlight(book, bearer) if bearer.lamp_on else None
     if main and main.covers(s.target.at):
-        book.cite(bearer.system.light, f"{bearer.title} lights the target: {_size(main)}.")
+        book.confirm(bearer.system.light, f"{bearer.title} lights the target: {_size(main)}.")
     else:
         book.cite("ir.driver", f"{bearer.title}'s driver lights the target with his own lamp.")
 

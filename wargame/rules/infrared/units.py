@@ -7,10 +7,10 @@ from typing import Any, ClassVar, Literal, NamedTuple
 
 from wargame.core import limits, piece
 from wargame.core.fields import Heading, angle, field
-from wargame.scene import tokens
-from wargame.scene.shapes import Shape
-from wargame.table.angles import Point
-from wargame.wording import noted, those_that_apply
+from wargame.scene import inks, tokens
+from wargame.scene.shapes import Area, Grip, Shape
+from wargame.table.angles import Point, ahead
+from wargame.wording import those_that_apply
 
 Rig = Literal["vampir", "sniperscope", "sperber", "uhu", "blacklight", "tabby"]
 Nation = Literal["german", "american", "commonwealth", "soviet", "other"]
@@ -92,6 +92,7 @@ Contact = Literal["none", "lost", "by-eye", "by-driver", "by-ir"]
 MOST_REPAIRS = 10
 MOST_ACTIONS = 20
 _BASE = 2.2
+_LAMP = inks.Ink(54, "#6fdca4", inks.BLACK)
 
 
 class Piece(piece.Piece):
@@ -168,6 +169,19 @@ class Piece(piece.Piece):
         return self.name or (self.kind.capitalize() if self.rig == "none" else RIGS[self.rig].title)
 
     @property
+    def called(self) -> str:
+        return self.title
+
+    @property
+    def condition(self) -> str:
+        notes = {
+            self.status.replace("-", " "): not self.fighting,
+            "lamp out": self.system and self.spotlight != "working",
+            "commander exposed": self.exposed,
+        }
+        return ", ".join(those_that_apply(notes))
+
+    @property
     def user(self) -> str:
         """Whoever works the rig: "Panther's commander"."""
         crewman = self.system.crewman if self.system else ""
@@ -202,11 +216,22 @@ class Piece(piece.Piece):
             shapes = tokens.gun(at, heading, enemy=enemy, size=size, wrecked=wrecked)
         else:
             shapes = tokens.team(at, heading, enemy=enemy, size=size, wrecked=wrecked)
-        notes = those_that_apply(
-            {
-                self.status.replace("-", " "): not self.fighting,
-                "lamp out": self.system and self.spotlight != "working",
-                "commander exposed": self.exposed,
-            }
+        if self.system and self.lamp_on and self.spotlight == "working" and self.alive:
+            lens = tokens.disc(ahead(at, heading + self.lamp, size * 0.2), 0.42, 8)
+            shapes.append(Area(_LAMP, lens, "Lamp on"))
+        return [*shapes, tokens.name_tag(at, size, self.caption, self.heading)]
+
+    def grips(self) -> list[Grip]:
+        if not self.is_vehicle:
+            return [tokens.nose(self.at, self.heading, _BASE)]
+        reach = self.width * 0.5 if self.system is UHU else self.length * 0.8
+        barrel = Grip(
+            "barrel", self.at, self.heading + self.lamp, reach, lambda to, _: self.aim(to)
         )
-        return [*shapes, tokens.name_tag(at, size, noted(self.title, ", ".join(notes)))]
+        return [tokens.nose(self.at, self.heading, self.length), barrel]
+
+    def aim(self, towards: float) -> dict[str, float]:
+        """What points its lamp that way: a vehicle swings it, and a man turns round."""
+        if self.is_vehicle:
+            return {"lamp": round(towards - self.heading) % 360}
+        return {"heading": (towards - self.lamp) % 360}

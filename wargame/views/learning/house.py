@@ -16,9 +16,9 @@ from wargame.files.house_rules import HouseRules, M
 from wargame.play.learning.settings import game_settings
 from wargame.render import html
 from wargame.render.learning import house_rules_html, in_force_html
-from wargame.views.display import attempt, for_a_reader
+from wargame.views.display import for_a_reader
 from wargame.views.form import Form, Row
-from wargame.views.learning.picker import Picker
+from wargame.views.picker import Picker
 from wargame.views.transfer import download_link, uploader
 from wargame.views.widgets import button, markup, plain, reveal, row, stack, update
 
@@ -58,15 +58,12 @@ def house_rules_notice(target: Model) -> Markup:
     return problem or in_force_html(mine, mine.applied_to(target))
 
 
-def _pinned(situation: Situation) -> dict[str, object]:
-    return HouseRules(values=situation.values, readings=situation.readings).settings()
-
-
 class MyRules:
     def __init__(self, panel: "Panel") -> None:
-        self._panel, self._mine = panel, HouseRules()
+        self._panel = panel
+        self._listed: HouseRules | None = None
         self.name = w.Text(description="Name", continuous_update=False, **plain())
-        self.name.observe(lambda change: self._rename(change.new), "value")
+        self.name.observe(lambda change: panel.guarded(lambda: self._rename(change.new)), "value")
         self.picker = Picker("Set a rule", lambda: panel.guarded(self.refresh))
         self._known = game_settings(panel.section)
         used = {each.path for each in panel.ruling.assumptions}
@@ -93,32 +90,33 @@ class MyRules:
             self.listing,
             row(self.name, self._download, self.open, self.clear),
         )
-        self._do(lambda: self._show(house_rules.mine()))
 
-    def _do(self, action: Callable[[], object]) -> None:
+    def _do(self, action: Callable[[], object]) -> bool:
         self.message.value = ""
-        attempt(action, lambda problem: setattr(self.message, "value", html.problem(problem)))
-        self._panel.guarded(self.refresh)
+        return self._panel.guarded(action)
 
     def _unsaved(self) -> dict[str, object]:
         """What has been changed on this page, and is not yet among the rules."""
-        saved = self._mine.settings()
+        saved = self._panel.house.settings()
         return {
             path: value
-            for path, value in _pinned(self._panel.situation).items()
+            for path, value in self._panel.history.present.settings.items()
             if path in self._known and value not in (saved.get(path), self._known[path].value)
         }
 
     def _keep(self, changes: dict[str, object]) -> None:
-        panel = self._panel
-        situation = panel.situation.changed(changes)
-        panel.section.resolve(situation)  # Save nothing that this page could not use.
-        self._show(house_rules.update(lambda mine: mine.changed(changes)), situation)
+        panel, state = self._panel, self._panel.history.present
+        # The page may have laid down the same values for itself, and would hide the new rule.
+        freed = state.without(changes)
+        panel.section.resolve(freed.under(panel.house.changed(changes)))  # Save nothing unusable.
+        house_rules.update(lambda mine: mine.changed(changes))
+        panel.take_up_rules()
+        panel.go_to(freed)
 
     def _rename(self, name: str) -> None:
-        if name != self._mine.name:
-            changes = {"name": name.strip()}
-            self._do(lambda: self._show(house_rules.update(lambda mine: mine.changed(changes))))
+        if name != self._panel.house.name:
+            house_rules.update(lambda mine: mine.changed({"name": name.strip()}))
+            self._panel.take_up_rules()
 
     def _open(self, name: str, content: bytes) -> None:
         with documents.naming(name):
@@ -126,32 +124,22 @@ class MyRules:
         self._swap(opened)
 
     def _swap(self, other: HouseRules) -> None:
-        self._panel.section.resolve(self._under(other, self._panel.situation))
+        panel = self._panel
+        panel.section.resolve(panel.history.present.under(other))
         if kept := house_rules.replace(other):
             self.message.value = Markup("The rules that you had are kept in {}.").format(kept)
-        self._show(other, self._panel.situation)
-
-    def _under(self, other: HouseRules, situation: Situation) -> Situation:
-        """The situation with the old rules taken out of it, and the others put in."""
-        here = _pinned(situation)
-        old = (path for path, value in self._mine.settings().items() if here.get(path) == value)
-        return other.applied_to(situation.changed(dict.fromkeys(old)))
-
-    def _show(self, mine: HouseRules, situation: Situation | None = None) -> None:
-        ruled = situation and self._under(mine, situation)
-        self._mine, self.name.value = mine, mine.name
-        self.listing.value = house_rules_html(mine)
-        text = house_rules.to_text(mine)
-        self._download.value = download_link("Save to a file", "house-rules.toml", text)
-        if ruled:
-            self._panel.show(ruled)
-        self._panel.readings.read_rules()
+        panel.take_up_rules()
 
     def refresh(self) -> None:
-        saved, path = self._mine.settings(), self.picker.path
-        control = self._known[path]
+        mine, path = self._panel.house, self.picker.path
+        saved, control = mine.settings(), self._known[path]
         self.form.show([Row(replace(control, value=saved.get(path, control.value)))])
         reveal(self.forget, path in saved)
         unsaved = len(self._unsaved())
         update(self.adopt, description=f"Keep what I changed on this page ({unsaved})")
         reveal(self.adopt, bool(unsaved))
+        if mine is not self._listed:
+            self._listed, self.name.value = mine, mine.name
+            self.listing.value = self._panel.house_problem or house_rules_html(mine)
+            text = house_rules.to_text(mine)
+            self._download.value = download_link("Save to a file", "house-rules.toml", text)

@@ -10,6 +10,7 @@ from wargame.play.learning.index import search
 from wargame.render import html, reference
 from wargame.render.environment import render, stylesheet
 from wargame.views.display import Shown, for_a_reader, page_part
+from wargame.views.tab import Tab
 from wargame.views.transfer import download_link
 from wargame.views.widgets import markup, plain, row
 
@@ -19,7 +20,7 @@ class ClauseIndex(Shown):
         self.query = w.Text(query, description="Search", placeholder="smoke, 15.1", **plain())
         self.query.observe(lambda _: self._search(), "value")
         self.results = markup("", "wg-results")
-        self.widget = page_part(row(self.query), self.results)
+        self.widget = page_part(Tab("rules-index"), row(self.query), self.results)
         self._search()
 
     def _search(self) -> None:

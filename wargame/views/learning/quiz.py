@@ -5,6 +5,7 @@ from functools import cached_property, partial
 from math import dist
 from typing import TYPE_CHECKING
 
+from wargame.core.situation import Situation
 from wargame.play.learning.questions import LETTERS, Option, Question
 from wargame.play.learning.quiz import Examiner, sheet
 from wargame.play.learning.spots import spot_map
@@ -15,7 +16,7 @@ from wargame.scene.shapes import Board
 from wargame.table.angles import Point
 from wargame.views.board import BoardView
 from wargame.views.display import Shown, attempt, for_a_reader, page_part
-from wargame.views.learning.house import with_house_rules
+from wargame.views.state import State
 from wargame.views.widgets import box, button, markup, reveal, row, toggle_class, update
 
 if TYPE_CHECKING:
@@ -25,6 +26,10 @@ _STILL = 3
 """How many questions a notebook shows when it has no kernel."""
 _NEAR = 1 / 12
 """How near to a spot a click must fall, as a share of the board's width."""
+
+
+def _opening(panel: "Panel") -> Situation:
+    return panel.house.applied_to(panel.section.opening)  # type: ignore[no-any-return]
 
 
 class Quiz(Shown):
@@ -40,8 +45,7 @@ class Quiz(Shown):
         attempt(self._begin, self._complain)
 
     def _begin(self) -> None:
-        section = self._panel.section
-        examiner = Examiner(section, self._seed, with_house_rules(section.opening))
+        examiner = Examiner(self._panel.section, self._seed, _opening(self._panel))
         self.sitting = Sitting(self._panel, examiner)
         self.widget.children = [self.sitting.widget]
 
@@ -69,7 +73,9 @@ class Sitting:
         self._chosen: Option | None = None
         self._spots: list[Point] = []
         self._board: Board | None = None
-        self.board = BoardView(lambda _: None, lambda at: self._do(partial(self._clicked, at)))
+        self.board = BoardView(
+            lambda _: None, click=lambda at: self._do(partial(self._clicked, at))
+        )
         self.score, self.asked, self.marking = markup(), markup(), markup()
         self.choices = [button("", partial(self._pressed, n)) for n in range(len(LETTERS))]
         self.next = button("Next question", lambda: self._do(self._ask), primary=True)
@@ -77,6 +83,12 @@ class Sitting:
         self._after = row(self.next, self.load)
         side = [self.asked, box(self.choices, "wg-choices"), self.marking, self._after]
         self.widget = box([self.score, self.board.widget, box(side, "wg-stack")], "wg-quiz")
+        self._ask()
+        panel.followers.append(self._follow_rules)
+
+    def _follow_rules(self) -> None:
+        """The question on show was set under the old rules. The score stands."""
+        self._examiner.play_by(_opening(self._panel))
         self._ask()
 
     def _do(self, action: Callable[[], object]) -> None:
@@ -99,7 +111,7 @@ class Sitting:
         reveal(self.board.widget, board is not None)
         if board:
             self.board.show(board, reveal_answers=reveal_answers)
-        toggle_class(self.board.figure, "wg-clickable", bool(self._spots and not self._chosen))
+        toggle_class(self.board.hands, "wg-clickable", bool(self._spots and not self._chosen))
 
     def _catch_up(self, *, again: bool = False) -> None:
         options, answered = self.question.options, self._chosen is not None
@@ -135,6 +147,7 @@ class Sitting:
 
     def _load(self) -> None:
         if self._chosen:
-            self._panel.orders.go_to(self.question.case(self._chosen), [])
-            # The panel is a long way up the page, and taking the focus scrolls to it.
-            self._panel.orders.undo.focus()
+            # The house rules are still laid over it, and must not be copied in.
+            case, house = self.question.case(self._chosen), self._panel.house.settings().items()
+            copied = State.of(case).settings.items() & house
+            self._panel.load(case.changed({path: None for path, _ in copied}))

@@ -1,15 +1,31 @@
-"""Two drawers about the ruling on screen: what it rests on most, and the whole of it as text."""
+"""More about the ruling on screen: what it rests on, and the whole of it as text."""
 
 from typing import TYPE_CHECKING
 
+from markupsafe import Markup
+
 from wargame.play.learning.assumptions import assumptions, ranked, weigh
-from wargame.render.learning import full_text, weights_html
+from wargame.play.learning.readings import disputes
+from wargame.render.learning import (
+    disputes_html,
+    full_text,
+    idle_settings_html,
+    in_force_html,
+    weights_html,
+)
 from wargame.views.learning.work import Work
 from wargame.views.transfer import copy_box
 from wargame.views.widgets import markup
 
 if TYPE_CHECKING:
     from wargame.views.panel import Panel
+
+
+def notices(panel: "Panel") -> Markup:
+    """Nothing, unless a reading changes the ruling or something is not at its default."""
+    case = panel.section, panel.situation, panel.ruling
+    rules = panel.house_problem or in_force_html(panel.house, panel.situation)
+    return rules + idle_settings_html(*case) + disputes_html(disputes(*case))
 
 
 class WhatMatters:
@@ -29,7 +45,7 @@ class WhatMatters:
 
 class CopyText:
     def __init__(self, panel: "Panel") -> None:
-        self._panel, self.widget = panel, markup("", "wg-answer", "wg-ruling-text")
+        self._panel, self.widget = panel, markup("", "wg-ruling-text")
 
     def refresh(self) -> None:
         panel = self._panel

@@ -13,8 +13,8 @@ from wargame.scene.shapes import Chart
 from wargame.views.charts import ChartView
 from wargame.views.form import Form, Row
 from wargame.views.gallery import Gallery
-from wargame.views.learning.picker import Picker
 from wargame.views.learning.work import Work
+from wargame.views.picker import Picker
 from wargame.views.transfer import download_link
 from wargame.views.widgets import box, button, markup, plain, row, stack
 
@@ -27,6 +27,7 @@ class WhatIf:
 
     def __init__(self, panel: "Panel") -> None:
         self._panel, self._pinned = panel, (panel.situation, panel.ruling)
+        self._state = panel.history.present
         self.pin = button("Pin the present situation", lambda: panel.guarded(self._pin))
         self.back = button("Back to the pinned one", lambda: panel.guarded(self._back))
         self.picker = Picker("Change", lambda: panel.guarded(self.refresh))
@@ -35,15 +36,16 @@ class WhatIf:
         self.widget = stack(
             row(self.picker.widget, self.pin, self.back),
             self.form.widget,
-            box([self.comparison, self.charts.widget], "wg-answer"),
+            box([self.comparison, self.charts.widget]),
         )
 
     def _pin(self) -> None:
         self._pinned = self._panel.situation, self._panel.ruling
+        self._state = self._panel.history.present
         self.refresh()
 
     def _back(self) -> None:
-        self._panel.orders.go_to(self._pinned[0], [])
+        self._panel.go_to(self._state)
 
     def refresh(self) -> None:
         panel, (pinned, before) = self._panel, self._pinned

@@ -43,7 +43,7 @@ class ActionEditor:
         if cast and own:
             values = {name: cast.draft.get(name) for name in own}
             self.details.fill(_details(cast.section.id, own), values)
-            reveal(self.details.settings.part, len(self.details.settings.part.options) > 1)
+            reveal(part := self.details.settings.part.widget, len(part.options) > 1)
         reveal(self.details.widget, bool(own))
         self.declarations.show(script.start.position, move.action)
 

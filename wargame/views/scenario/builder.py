@@ -15,6 +15,7 @@ from wargame.play.battle import Play, Scenario, editing, tabletop
 from wargame.play.forecasts.forecast import Forecast
 from wargame.render import narration, playthrough
 from wargame.render.environment import stylesheet
+from wargame.views.board import BoardView
 from wargame.views.display import page_part
 from wargame.views.drawers import Drawers
 from wargame.views.form import Form, Row
@@ -22,7 +23,7 @@ from wargame.views.scenario.lines import Conditions
 from wargame.views.scenario.page import Page
 from wargame.views.scenario.player import Player
 from wargame.views.scenario.steps import Steps
-from wargame.views.scenario.table import Pieces, TableView
+from wargame.views.scenario.table import Pieces
 from wargame.views.sharing import ShareBox
 from wargame.views.widgets import box, button, markup, plain, reveal, row, stack, update
 
@@ -35,7 +36,7 @@ class Builder(Page):
 
     def __init__(self, start: str | Scenario) -> None:
         """Opens on a scenario, a shipped one by name, or an empty table by its game's id."""
-        super().__init__()
+        super().__init__("scenario-builder")
         self._carried = False
         self._before: deque[Scenario] = deque(maxlen=200)
         starts = {f"An empty table: {game.title}": id for id, game in catalogue.games().items()}
@@ -43,18 +44,13 @@ class Builder(Page):
         self.starts = w.Dropdown(options=starts, description="Start from", **plain())
         afresh = button("Start", lambda: self.guarded(lambda: self.open(_named(self.starts.value))))
         self.undo = button("Undo", partial(self.guarded, self._undo))
-        self.table = TableView(self._place, partial(self.guarded, self.refresh))
+        self.table = BoardView(self._place, dropped=partial(self.guarded, self.refresh))
         self.kind = w.Dropdown(description="A new", **plain())
         self.ours, self.theirs = (
             button(label, partial(self.guarded, partial(self._recruit, enemy)), primary=True)
             for label, enemy in (("Add to our side", False), ("Add to theirs", True))
         )
-        self.pieces = Pieces(self._place, self.guarded)
-        # While its list is being refilled the choice jumps about, which would remake the name box.
-        settings = self.pieces.settings
-        settings.part.observe(
-            lambda _: None if settings.refreshing else self._show_member(), "value"
-        )
+        self.pieces = Pieces(self._place, self.guarded, lambda _: self._show_member())
         self.member = Form(lambda name, value: self.guarded(lambda: self._alter(name, value)))
         self.dismiss = button("Remove this unit", partial(self.guarded, self._dismiss))
         self.story, self.victory = Form(self.edit), Form(self.edit, wordy=True)
@@ -84,6 +80,7 @@ class Builder(Page):
         tools, fields = self.pieces.widget.children
         chosen = stack(tools, self.member.widget, row(self.dismiss), fields)
         self.widget = page_part(
+            self.tab,
             row(self.starts, afresh, self.undo),
             self.notice,
             box([self._head], "wg-stuck"),
@@ -98,6 +95,9 @@ class Builder(Page):
     def load(self, scenario: Scenario) -> None:
         # A play may be isolated only because of its age. Its script need not stay so.
         self._keep(scenario.changed({"played": (), "isolated": False} if scenario.played else {}))
+
+    def saved(self) -> Scenario:
+        return self.scenario
 
     def _keep(self, scenario: Scenario) -> None:
         # A drag is taken back in one go.
@@ -158,7 +158,6 @@ class Builder(Page):
         if kinds != self.kind.options:
             self.kind.options, self.kind.index = kinds, 0
         self.pieces.refresh(start.position)
-        self._show_member()
         for form, paths in ((self.story, _STORY), (self.victory, _VICTORY)):
             form.show([self._row(path) for path in paths])
         update(self.briefing, value=s.briefing)

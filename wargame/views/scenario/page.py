@@ -7,12 +7,14 @@ from time import monotonic
 
 import ipywidgets as w
 
+from wargame.files import storage
 from wargame.play.battle import Scenario
 from wargame.play.forecasts.forecast import Forecast
 from wargame.render import html, playthrough
-from wargame.views import learning, sharing
+from wargame.views import learning
+from wargame.views.board import BoardView
 from wargame.views.display import Shown, attempt
-from wargame.views.scenario.table import TableView
+from wargame.views.tab import Kept, Tab
 from wargame.views.widgets import box, button, markup, plain, reveal, row, toggle_class, update
 
 _WORKING, _CARRYING = "Working out the odds…", "Let go to see the new odds."
@@ -25,9 +27,11 @@ _BREATH = 0.001
 
 class Page(Shown):
     forecast: Forecast
-    table: TableView
+    table: BoardView
 
-    def __init__(self) -> None:
+    def __init__(self, name: str) -> None:
+        self.tab = Tab(name, lambda scenario, _: self.open(scenario))
+        self._opening: Scenario | None = None
         self.banner, self.notice = markup(), markup()
         self.bar = w.FloatProgress(description="Working out the odds", max=1, **plain())
         self.stop = button("Stop", self._stop)
@@ -77,6 +81,7 @@ class Page(Shown):
         if self.table.carrying:
             self._cancel()
             return
+        self.tab.keep(self._address)
         # The bar has its room whenever it may be needed, so that nothing moves when it comes.
         reveal(self._working, bool(self.forecast.estimates))
         with suppress(RuntimeError):
@@ -84,6 +89,15 @@ class Page(Shown):
             if self._asked() != self._refined:
                 self._cancel()
                 self._refined, self._refining = self._asked(), loop.create_task(self._refine())
+
+    def saved(self) -> Scenario:
+        raise NotImplementedError
+
+    def _address(self) -> Kept | None:
+        scenario = self.saved()
+        return (
+            None if self._opening in (None, scenario) else (storage.to_document(scenario), "mine=")
+        )
 
     def _asked(self) -> tuple[object, ...]:
         return self.forecast, id(self.forecast.play.now), self.forecast.estimates
@@ -135,11 +149,6 @@ class Page(Shown):
 
     def _begin(self, start: Scenario) -> None:
         """Open what the page's own link carries, or else `start`."""
-
-        def follow() -> None:
-            self.open(sharing.linked("scenarios") or start)
-
-        if not self.guarded(follow):
-            problem = self.banner.value
-            self.load(start)
-            self.banner.value = problem
+        self.open(start)
+        self._opening = self.saved()
+        self.guarded(self.tab.arrive)

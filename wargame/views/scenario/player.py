@@ -17,6 +17,7 @@ from wargame.play.forecasts.forecast import Forecast
 from wargame.render import html, narration, playthrough
 from wargame.render.environment import render, stylesheet
 from wargame.scene.shapes import Chart
+from wargame.views.board import BoardView
 from wargame.views.charts import ChartView
 from wargame.views.display import page_part
 from wargame.views.drawers import Drawers
@@ -24,7 +25,6 @@ from wargame.views.gallery import Gallery
 from wargame.views.scenario import drawers
 from wargame.views.scenario.lines import relist
 from wargame.views.scenario.page import Page
-from wargame.views.scenario.table import TableView
 from wargame.views.widgets import box, button, markup, plain, reveal, row, update
 
 _OWN = ""
@@ -36,13 +36,13 @@ class Player(Page):
 
     def __init__(self, start: str | Scenario, *, seed: int = SEED, shelf: bool = True) -> None:
         """Opens on a scenario, or on the shipped one of that name. The `shelf` offers the rest."""
-        super().__init__()
+        super().__init__("scenarios")
         self.instead: Action | None = None
         """The umpire's own order, in place of the next step's."""
         self._showing = self._wanting = False
         self._titles = scenarios.titles() if shelf else {}
         self.shelf = self._watch(w.Dropdown(description="Scenario", **plain()), self._take_down)
-        self.table = TableView(self.change, partial(self.guarded, self.refresh))
+        self.table = BoardView(self.change, dropped=partial(self.guarded, self.refresh))
         self.options = w.RadioButtons(description="Option", _dom_classes=["wg-options"], **plain())
         self._watch(self.options, lambda _: self.order(None))
         self.dice = w.Text(description="Your dice", placeholder="blank rolls for you", **plain())
@@ -68,8 +68,8 @@ class Player(Page):
         desk = [row(*moving), row(self.dice, restart), self.coming, self.options]
         table = [self.table.widget, row(self.timeline, self.seed, new_dice)]
         self.widget = page_part(
-            *([row(self.shelf), self._briefing, self.notice] if shelf else []),
-            box([self._head, box(table), box(desk, "wg-next"), self.story], "wg-top", "wg-play"),
+            *([self.tab, row(self.shelf), self._briefing, self.notice] if shelf else []),
+            box([self._head, box(table), box(desk, "wg-next"), self.story], "wg-play"),
             box([self._units, self.charts.widget], "wg-cards", "wg-level"),
             self.drawers.widget,
             styled=shelf,
@@ -86,6 +86,10 @@ class Player(Page):
         self.play, self.forecast = play, Forecast(play, self.progress, rough=True)
         self._briefing.value = playthrough.briefing(scenario)
         self._arrive()
+
+    def saved(self) -> Scenario:
+        saved: Scenario = self.play.saved()
+        return saved
 
     def _take_down(self, name: str) -> None:
         self.open(scenarios.scenario(name))

@@ -1,4 +1,4 @@
-"""The table of a scenario, live: pieces to drag, and a form for each unit and for the ground."""
+"""A form for each unit of a scenario, and for its ground."""
 
 from collections.abc import Callable, Iterable, Mapping
 from copy import copy
@@ -10,34 +10,20 @@ from pydantic import create_model
 from wargame.core.fields import field
 from wargame.core.model import Model
 from wargame.play.battle.position import GROUND, Position
-from wargame.views.board import BoardView
 from wargame.views.settings import Settings
 
 Guard = Callable[[Callable[[], object]], object]
+Chosen = Callable[[str], object]
 Change = Callable[[Mapping[str, Any]], object]
-
-
-class TableView(BoardView):
-    """Odds are too slow to follow a drag, so this says when one is going on and when it ends."""
-
-    def __init__(self, change: Change, dropped: Callable[[], object]) -> None:
-        super().__init__(change)
-        self.carrying, self._dropped = False, dropped
-        self.handles.on_drag_start(lambda *_: setattr(self, "carrying", True))
-        self.handles.on_drag_end(self._let_go)
-
-    def _let_go(self, *_: object) -> None:
-        self.carrying = False
-        self._dropped()
 
 
 class Fields:
     """Lets `Settings` edit some fields that are gathered into a model of their own."""
 
-    def __init__(self, change: Change, guard: Guard) -> None:
+    def __init__(self, change: Change, guard: Guard, chosen: Chosen = lambda _: None) -> None:
         self._change, self.guarded = change, guard
         self.situation: Any = None
-        self.settings = Settings(self, self.fixed)
+        self.settings = Settings(self, self.fixed, chosen=chosen)
         self.widget = self.settings.widget
 
     def fixed(self, path: str) -> bool:
@@ -50,16 +36,12 @@ class Fields:
     def edit(self, path: str, value: Any) -> object:
         return self._change({path: value})
 
-    def show(self, situation: Model) -> object:
-        before = self.situation.__dict__
-        return self._change({n: v for n, v in situation.__dict__.items() if v != before[n]})
-
 
 class Pieces(Fields):
     """Every unit and the ground. Changes come out by the umpire's paths: "Panther.at"."""
 
-    def __init__(self, change: Change, guard: Guard) -> None:
-        super().__init__(lambda changes: change(self._in_our_words(changes)), guard)
+    def __init__(self, change: Change, guard: Guard, chosen: Chosen = lambda _: None) -> None:
+        super().__init__(lambda changes: change(self._in_our_words(changes)), guard, chosen)
         self._names: dict[str, str] = {}
 
     def fixed(self, path: str) -> bool:
@@ -90,11 +72,11 @@ class Pieces(Fields):
     @property
     def unit(self) -> int | None:
         """Which unit is being edited, if one is."""
-        key = str(self.settings.part.value).partition(".")[0]
+        key = self.settings.part.path.partition(".")[0]
         return list(self._names).index(key) if key in self._names else None
 
     def select(self, index: int) -> None:
-        self.settings.part.value = list(self._names)[index]
+        self.settings.choose(list(self._names)[index])
 
 
 @lru_cache(maxsize=16)

@@ -12,22 +12,9 @@ from wargame.errors import InputError
 from wargame.files import addresses, documents, links, storage
 from wargame.files.storage import Subject
 from wargame.render import handouts, html
-from wargame.views.display import served_live
 from wargame.views.sharing.notes import note, tell
 from wargame.views.transfer import copy_box, download_link, uploader
 from wargame.views.widgets import button, markup, plain, row, stack
-
-
-def linked(page: str = "") -> Any:
-    """The situation or scenario that the page's own address carries, or None. A link that is bad,
-    or that belongs on another `page`, raises `InputError`."""
-    query = f"?{os.getenv('QUERY_STRING', '')}"
-    if not (served_live() and links.carries_code(query)):
-        return None
-    subject = storage.from_link(query)
-    if page not in ("", storage.page_of(subject)):
-        raise _misplaced("link", subject)
-    return subject
 
 
 def _misplaced(name: str, subject: Subject) -> InputError:

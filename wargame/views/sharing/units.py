@@ -1,6 +1,6 @@
 """The reader's own units: the drawer that takes a sheet, and their place in every picker."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -54,8 +54,9 @@ def picked(control: Control, value: Any) -> tuple[str, Any]:
 
 
 class OwnUnits:
-    def __init__(self, game: str, refresh_pickers: Callable[[], object]) -> None:
-        self._game, self._refresh_pickers = game, refresh_pickers
+    def __init__(self, game: str, changed: Callable[[Sequence[str]], object]) -> None:
+        """`changed` is told the names of any units that have new figures."""
+        self._game, self._changed = game, changed
         self._kinds = sheets.kinds(game)
         templates = [
             download_link(f"Template for {name}", f"my-{name}.csv", sheets.template(kind))
@@ -91,11 +92,9 @@ class OwnUnits:
         sheet = sheets.read(name, content, self._game)
         names = own_units.keep(sheet.units)
         self._list()
-        self._refresh_pickers()
-        said = note(
-            f"Loaded {counted(len(names), 'unit')}, now in every picker: {', '.join(names)}. "
-            "A model that is already on the table keeps its figures until you pick it again."
-        )
+        self._changed(names)
+        loaded = counted(len(names), "unit")
+        said = note(f"Loaded {loaded}, now in every picker: {', '.join(names)}.")
         if sheet.ignored:
             said += html.problem(f"These columns were not read: {', '.join(sheet.ignored)}")
         return said + html.grids(sheets.as_read(sheet.units))
@@ -104,5 +103,5 @@ class OwnUnits:
         kind, name = self.kept.value
         own_units.remove(kind, name)
         self._list()
-        self._refresh_pickers()
+        self._changed(())
         return note(f"Removed {name}.")

@@ -1,0 +1,36 @@
+"""Errors for a page, where a setting goes by its label and not by its path."""
+
+import re
+from typing import Any
+
+from wargame.core.section import Section
+from wargame.core.situation import Situation
+from wargame.errors import InputError
+from wargame.forms import controls
+from wargame.wording import capitalised
+
+_PATH = re.compile(r"(?<![\w'\".])[a-z]+(?:[._][a-z0-9]+)+(?![\w'\"])")
+
+
+def in_words(section: Section[Any], situation: Situation, error: InputError) -> InputError:
+    """An error in a file keeps its keys, since those are what the reader has to find."""
+    if error.file:
+        return error
+
+    def label(path: str) -> str:
+        try:
+            name = controls.control(section, situation, path).label
+        except InputError:
+            return ""
+        setting = path.startswith(("values.", "readings."))
+        owner = "" if setting else controls.owner(section, situation, path)
+        return f"{owner}’s {name[0].lower()}{name[1:]}" if owner else name
+
+    def spelt_out(path: re.Match[str]) -> str:
+        beside = f"{error.field.rpartition('.')[0]}.{path[0]}"
+        return label(path[0]) or label(beside) or path[0]
+
+    problem, field = _PATH.sub(spelt_out, error.problem), error.field
+    # A number of a position has no label of its own.
+    name = field and (label(field) or label(field.rpartition(".")[0]))
+    return InputError(problem, name) if name else InputError(capitalised(problem))

@@ -1,0 +1,71 @@
+"""Placing a board's labels so that none is written over another, at any size."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from wargame.scene.shapes import Label
+from wargame.table.angles import Point
+
+Bounds = tuple[float, float, float, float]
+_LINE = 1.2
+_NARROW, _WIDE = frozenset(" ,.:;'\"()/-|fijlrtI"), frozenset("%MWmw—")
+_FURTHEST = 6
+"""Lines from where it belongs. A label that has no room nearer than this is left out."""
+
+
+def letter_size(bounds: Bounds) -> float:
+    """The most that letters may be, in the board's own units: 10 px where a phone shows it."""
+    left, bottom, right, top = bounds
+    return max(right - left, (top - bottom) * 1.3) / 37
+
+
+@lru_cache(maxsize=1024)
+def _letters(text: str) -> float:
+    """The width in letter sizes, in as broad a face as a browser is likely to have."""
+    return sum(
+        0.4 if c in _NARROW else 1 if c in _WIDE else 0.74 if c.isupper() else 0.64 for c in text
+    )
+
+
+def _box(at: Point, half_width: float, size: float) -> Bounds:
+    return (
+        at[0] - half_width,
+        at[1] - size * _LINE / 2,
+        at[0] + half_width,
+        at[1] + size * _LINE / 2,
+    )
+
+
+def _places(label: Label, half_width: float, size: float) -> Iterator[Point]:
+    (x, y), line = label.at, size * (_LINE + 0.02)
+    above = label.at[1] + label.or_above
+    yield from ((x, y), (x, above))
+    for step in range(1, _FURTHEST):
+        yield from ((x, y - step * line), (x, above + step * line))
+        yield from ((x + way * half_width * step / 2, at) for at in (y, above) for way in (1, -1))
+
+
+def _clashes(box: Bounds, taken: list[Bounds]) -> bool:
+    west, south, east, north = box
+    return any(w < east and west < e and s < north and south < n for w, s, e, n in taken)
+
+
+@lru_cache(maxsize=64)
+def placed(
+    labels: tuple[Label, ...], ruler: tuple[Label, ...], bounds: Bounds
+) -> tuple[list[Label], tuple[Label, ...]]:
+    """Each label in turn takes the nearest place that is free, and wholly on the board. The ruler
+    keeps whichever of its numbers are left clear."""
+    size, (left, bottom, right, top) = letter_size(bounds), bounds
+    taken: list[Bounds] = []
+    found = []
+    for label in labels:
+        half, rise = _letters(label.text) * size / 2, size * _LINE / 2
+        for x, y in _places(label, half, size):
+            at = min(max(x, left + half), right - half), min(max(y, bottom + rise), top - rise)
+            if not _clashes(box := _box(at, half, size), taken):
+                taken.append(box)
+                found.append(label._replace(at=at))
+                break
+    boxes = (_box(each.at, _letters(each.text) * size / 2, size) for each in ruler)
+    return found, tuple(n for n, box in zip(ruler, boxes, strict=True) if not _clashes(box, taken))

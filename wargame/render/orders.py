@@ -1,0 +1,106 @@
+"""An order in the dice tray: the roll that it is waiting for, and then what happened."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from markupsafe import Markup
+
+from wargame.core.piece import Piece
+from wargame.core.section import Section
+from wargame.core.situation import Situation
+from wargame.dice import Die, NeedDice, Throw
+from wargame.render import html
+from wargame.render.environment import render
+from wargame.wording import counted
+
+_MOST_KEYS = 24
+"""Past this many faces or totals, typing is quicker than looking for one."""
+
+
+class Report(NamedTuple):
+    title: str
+    log: tuple[Throw, ...]
+    harm: tuple[str, ...]
+    """What has become of each piece that is not as it was."""
+    refused: bool = False
+
+
+def report(
+    section: Section[Any],
+    order: str,
+    before: Situation,
+    after: Situation,
+    log: Sequence[Throw],
+    *,
+    refused: bool = False,
+) -> Report:
+    pairs = zip(_pieces(section, before), _pieces(section, after), strict=False)
+    harm = (
+        f"{now.called or name}: {now.condition or 'in good order'}."
+        for (_, was), (name, now) in pairs
+        if now.condition != was.condition
+    )
+    return Report(section.order(order).label, tuple(log), tuple(harm), refused)
+
+
+def _pieces(section: Section[Any], situation: Situation) -> Iterator[tuple[str, Piece]]:
+    for name, role in section.roles.items():
+        if role.kind == "list":
+            yield from ((f"{role.label} {n}", p) for n, p in enumerate(situation.get(name), 1))
+        else:
+            yield role.label, situation.get(name)
+
+
+def card(told: Report, now: str) -> Markup:
+    """`now` is how things stand, if the picture says."""
+    rolls = [each for each in told.log if each.dice]
+    missed = len(rolls) == 1 and _in_short(rolls[0]) == "Miss."
+    headline = [*told.harm, now] if told.harm or not missed else ["Miss.", now]
+    if told.refused:
+        headline = []
+    return render(
+        "card.html", told=told, headline=" ".join(headline).strip(), log=html.log(told.log)
+    )
+
+
+def _in_short(throw: Throw) -> str:
+    if throw.label.startswith("To hit") and throw.result.endswith("made"):
+        return "Miss." if throw.result.endswith("not made") else "Hit."
+    return f"{throw.label}: {throw.result}."
+
+
+def _handful(pool: Sequence[Die]) -> str:
+    def some(die: Die, count: int) -> str:
+        if die.name == "D6":
+            return counted(count, "die", "dice")
+        if die.faces[0].isdigit():
+            return f"{count}{die.name}" if count > 1 else f"a {die.name}"
+        return f"{count} {die.name}"
+
+    return ", ".join(some(die, len(list(same))) for die, same in groupby(pool))
+
+
+def asking(title: str, need: NeedDice) -> Markup:
+    """The next roll, with a key for each face and, where one will do, for each total."""
+    roll, die, rolls = need.roll, need.pool[0], [each for each in need.log if each.dice]
+    faces = list(dict.fromkeys(die.faces))
+    sums = () if need.fallen else roll.sums
+    return render(
+        "asking.html",
+        title=title,
+        label=need.label,
+        last=_in_short(rolls[-1]) if rolls else "",
+        handful=_handful(roll.pool),
+        roll=roll,
+        fallen=need.fallen,
+        die=die,
+        faces=faces if len(faces) <= _MOST_KEYS else (),
+        sums=sums if len(sums) <= _MOST_KEYS else (),
+    )
+
+
+def hint(need: NeedDice) -> str:
+    """What may be typed."""
+    faces = "the faces" if len(need.pool) > 1 else "the face"
+    return f"{faces}, or {need.roll.summary}" if need.roll.sums and not need.fallen else faces
