@@ -6,9 +6,12 @@ from scripts.browser import on_board
 def test_an_a7v_fires_at_two_targets_and_the_damage_shows(server, browser):
     with server.live(browser, "gw-shooting") as page:
         top = page.locator(".wg-top")
-        top.locator("select").first.select_option(label="A7V")
+        top.get_by_label("Firer", exact=True).select_option(label="A7V")
         page.get_by_role("button", name="More controls").click()
         page.get_by_label("Add", exact=True).select_option(label="Other target: Field gun")
+        for label, inches in (("Position", "24"), ("y", "22")):
+            top.get_by_label(label, exact=label == "y").fill(inches)
+            page.keyboard.press("Enter")
         top.get_by_label("A click").select_option(label="Aim right MG 1")
         page.mouse.click(*on_board(page.locator(".wg-map").first, 24, 22, (48, 40)))
         expect(page.locator(".wg-cards").first).to_contain_text("take different platoons")

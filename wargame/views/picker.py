@@ -21,7 +21,7 @@ class Picker:
         """List these paths, keeping the choice if it is still among them."""
         options = tuple((label, path) for path, label in labels.items())
         if options != self.widget.options:
-            chosen, self._offering = self.path, True
+            chosen, self._offering = self.widget.value, True
             self.widget.options = options
             self.widget.value = chosen if chosen in labels else next(iter(labels), None)
             self._offering = False

@@ -96,6 +96,9 @@ function render({ model, el }) {
     if (!moved && type === "pointerup") model.send({ act: "click", index, at: share(start) });
     if (at) draw();
   };
+  // Left alone, a quick drag counts as a fling, and the next tap only stops it.
+  const hold = (event) => Number.isInteger(held?.index) && event.preventDefault();
+  el.addEventListener("touchmove", hold, { passive: false });
   el.onpointerup = el.onpointercancel = letGo;
   return () => sizes.disconnect();
 }
