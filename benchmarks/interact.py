@@ -46,7 +46,7 @@ def _section(id: str) -> None:
         situation = section.change(section.opening, {control.path: value})
         ruling = section.resolve(situation)
         scene = section.scene(situation, ruling)
-        _show(scene.boards, [*scene.charts, *plots.distributions(ruling)], ruling_text(ruling))
+        _show(scene.boards[:1], [*scene.charts, *plots.distributions(ruling)], ruling_text(ruling))
 
     slider = ipywidgets.FloatSlider(
         control.value, min=control.low, max=control.high, step=control.step

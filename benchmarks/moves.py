@@ -22,7 +22,7 @@ from wargame.forms import adding, controls
 
 
 def sliders(section: Section[Any], situation: Situation) -> list[Control]:
-    main = controls.main_controls(section, situation)
+    main = (each for each, _ in controls.first_controls(section, situation))
     return [each for each in main if each.kind in NUMERIC and each.value is not None]
 
 
@@ -62,7 +62,7 @@ def move_times(panel: Any, start: Situation) -> list[float]:
     times = []
     for control in sliders(panel.section, start):
         assert control.low is not None and control.high is not None
-        panel.show(start)
+        panel.open(start)
         forget()
         way = (
             control.step
@@ -72,7 +72,7 @@ def move_times(panel: Any, start: Situation) -> list[float]:
         for value in (control.value + way * n for n in range(1, 13)):
             if control.low <= value <= control.high:
                 begun = perf_counter()
-                panel.controls.field(control.path).value = value
+                panel.edit(control.path, value)
                 times.append((perf_counter() - begun) * 1000)
     return times
 

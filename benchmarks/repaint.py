@@ -11,8 +11,8 @@ from playwright.sync_api import TimeoutError as PageTimeout
 
 from benchmarks.interact import SCENARIO
 from benchmarks.pages import MOVING, served
-from benchmarks.timing import Result, percentile
-from scripts.browser import Server, chromium
+from benchmarks.timing import Result, percentile, within
+from scripts.browser import Server, chromium, middle
 from wargame.files import scenarios
 
 PRESSES = 24
@@ -32,7 +32,7 @@ _STOPWATCH = """() => {
         const blank = document.querySelector(".widget-interact:not(:has(img))");
         if (!blank) quiet = setTimeout(() => window.finish?.(painted - start), 150);
     };
-    const local = ".widget-slider, .object_grp:has(.dot), .widget-output:not(:has(img))";
+    const local = ".widget-slider, .wg-hands, .widget-output:not(:has(img))";
     const answers = ({target}) => !(target.closest ? target : target.parentElement)?.closest(local);
     new MutationObserver(records => records.some(answers) && changed())
         .observe(document.body, {subtree: true, childList: true, attributes: true});
@@ -68,13 +68,11 @@ def _presses(page: Page, count: int) -> list[float]:
 
 
 def _drags(page: Page) -> list[float]:
-    handles = page.locator(".wg-map").first.locator(".dot")
+    handles = page.locator(".wg-hands").first.locator(".wg-piece")
     if not handles.count():
         return []
     handles.last.hover(force=True)
-    frame = handles.last.bounding_box()
-    assert frame
-    x, y = frame["x"] + frame["width"] / 2, frame["y"] + frame["height"] / 2
+    x, y = middle(handles.last)
     page.mouse.down()
     steps = [(x - 45 * (n % 2) - n, y) for n in range(1, 15)]
     times = _timed(page, [partial(page.mouse.move, *step) for step in steps])
@@ -106,7 +104,7 @@ def _set_up(page: Page, id: str) -> None:
 def run() -> Iterator[Result]:
     with served() as server, chromium() as browser:
         floor = percentile(_baseline(server, browser, "floor", ".curve", 2 * PRESSES), 0.95)
-        tails = []
+        yield within("repaint p95, a panel that moves one line", floor, 35)
         for id in os.environ.get("PAGES", "").split() or MOVING:
             theirs = median(_baseline(server, browser, f"interact-{id}", "img", 8))
             with server.live(browser, id) as page:
@@ -114,11 +112,8 @@ def run() -> Iterator[Result]:
                 _watch(page)
                 moves = {"key": _presses(page, PRESSES), "drag": _drags(page)}
             ours = {name: median(times) for name, times in moves.items() if times}
-            tails.append(percentile(moves["key"] + moves["drag"], 0.95))
+            tail = percentile(moves["key"] + moves["drag"], 0.95)
             each = "; ".join(f"{name} {ms:.0f} ms: {theirs / ms:.1f}x" for name, ms in ours.items())
-            measured, met = f"{each}; against {theirs:.0f} ms", theirs / max(ours.values()) >= 4
-            yield Result(f"repaint, {id}", measured, "4x `interact`", met)
-        measured = f"{min(tails):.0f} to {max(tails):.0f} ms against {floor:.0f} ms"
-        yield Result(
-            "repaint p95, every page", measured, "1.5x the floor", max(tails) <= 1.5 * floor
-        )
+            measured = f"{each}; against {theirs:.0f} ms; p95 {tail:.0f} ms"
+            quick, steady = theirs / max(ours.values()) >= 5, tail <= 35
+            yield Result(f"repaint, {id}", measured, "5x `interact`; 35 ms", quick and steady)

@@ -47,6 +47,11 @@ class Piece(Model):
         """What it looks like on the table, with its `caption`."""
         raise NotImplementedError
 
+    @property
+    def radius(self) -> float:
+        """About how far its token reaches from its middle."""
+        return next((each.length for each in self.grips() if each.kind == "nose"), 1.2)
+
     def grips(self) -> list[Grip]:
         """Where it can be taken hold of, to be turned."""
         return []

@@ -13,6 +13,7 @@ from wargame.core import limits
 from wargame.core.fields import Heading, angle, field
 from wargame.core.ground import Ground
 from wargame.core.model import Model
+from wargame.core.piece import Piece
 from wargame.core.rulebook import Book
 from wargame.core.situation import Situation, keep_apart
 from wargame.errors import InputError
@@ -303,10 +304,16 @@ class OpenGround(Ground):
             view=view,
             ground=ground,
             ruler='"',
-            handles=tuple(Handle(*spot) for spot in self.spots()),
+            handles=tuple(Handle(path, at, self._radius(path)) for path, at in self.spots()),
             grips=self.grips(),
             terrain_at=self._path_at,
         )
+
+    def _radius(self, path: str) -> float:
+        held = self.get(path.removesuffix(".at"))
+        if isinstance(held, Terrain):
+            return min(held.width, held.depth) / 2
+        return held.radius if isinstance(held, Piece) else 0
 
     def _path_at(self, point: Point) -> str:
         """A wall is too thin to hit exactly. Of two that overlap, the later is on top."""

@@ -34,6 +34,8 @@ def problem(message: object) -> Markup:
 def working(ruling: Ruling) -> Markup:
     """The arithmetic, the reasons, and whatever is not at its default."""
     sums, why, routine = map(ruling.reasons_for, get_args(Use))
+    if not (sums or why):
+        why, routine = routine, []
     return render("working.html", ruling=ruling, sums=sums, why=why, routine=routine)
 
 

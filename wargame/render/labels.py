@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from math import dist
 
 from wargame.scene.shapes import Label
 from wargame.table.angles import Point
@@ -9,7 +10,7 @@ from wargame.table.angles import Point
 Bounds = tuple[float, float, float, float]
 _LINE = 1.2
 _NARROW, _WIDE = frozenset(" ,.:;'\"()/-|fijlrtI"), frozenset("%MWmw—")
-_FURTHEST = 6
+_FURTHEST = 9
 """Lines from where it belongs. A label that has no room nearer than this is left out."""
 
 
@@ -39,7 +40,7 @@ def _box(at: Point, half_width: float, size: float) -> Bounds:
 def _places(label: Label, half_width: float, size: float) -> Iterator[Point]:
     (x, y), line = label.at, size * (_LINE + 0.02)
     above = label.at[1] + label.or_above
-    yield from ((x, y), (x, above))
+    yield from ((x + way * half_width / 2, at) for at in (y, above) for way in (0, 1, -1))
     for step in range(1, _FURTHEST):
         yield from ((x, y - step * line), (x, above + step * line))
         yield from ((x + way * half_width * step / 2, at) for at in (y, above) for way in (1, -1))
@@ -52,7 +53,7 @@ def _clashes(box: Bounds, taken: list[Bounds]) -> bool:
 
 @lru_cache(maxsize=64)
 def placed(
-    labels: tuple[Label, ...], ruler: tuple[Label, ...], bounds: Bounds
+    labels: tuple[Label, ...], ruler: tuple[Label, ...], pieces: tuple[Point, ...], bounds: Bounds
 ) -> tuple[list[Label], tuple[Label, ...]]:
     """Each label in turn takes the nearest place that is free, and wholly on the board. The ruler
     keeps whichever of its numbers are left clear."""
@@ -61,9 +62,14 @@ def placed(
     found = []
     for label in labels:
         half, rise = _letters(label.text) * size / 2, size * _LINE / 2
+        # A name keeps off the pieces around its own, or it would seem to be theirs.
+        own = label.at[0], label.at[1] + label.or_above / 2
+        others = [
+            _box(at, size / 2, size) for at in pieces if label.or_above and dist(at, own) > size / 2
+        ]
         for x, y in _places(label, half, size):
             at = min(max(x, left + half), right - half), min(max(y, bottom + rise), top - rise)
-            if not _clashes(box := _box(at, half, size), taken):
+            if not _clashes(box := _box(at, half, size), taken + others):
                 taken.append(box)
                 found.append(label._replace(at=at))
                 break

@@ -49,7 +49,8 @@ def layers(board: Board, *, reveal: bool = True) -> Layers:
                 legend[shape.legend] = ink
             if isinstance(shape, Area) and shape.chance is not None:
                 chances += _chance_labels(shape, board)
-    labels, ruler = placed((*labels, *chances), ruler, board.bounds)
+    pieces = tuple(each.at for each in board.handles if each.kind == "piece")
+    labels, ruler = placed((*labels, *chances), ruler, pieces, board.bounds)
     # `fromiter` is several times quicker than `np.array` on a list of pairs.
     flat = {ink: np.fromiter(chain.from_iterable(points[ink]), float) for ink in sorted(points)}
     paths = {ink: numbers.reshape(-1, 2) for ink, numbers in flat.items()}

@@ -66,6 +66,8 @@ class Handle(NamedTuple):
 
     path: str
     at: Point
+    radius: float = 0
+    """It can be picked up this far from its middle."""
 
     @property
     def piece(self) -> str:

@@ -102,11 +102,13 @@ class BoardView:
             _dom_classes=["wg-map"],
             **plain(),
         )
-        self.hands, self._frame, self._key = Hands(self), markup(), markup()
-        self.tools = w.Dropdown(description="A click:", **plain())
+        self.hands, self._frame, self.key = Hands(self), markup(), markup("", "wg-key")
+        self.tools = w.Dropdown(
+            description="A click on the table:", _dom_classes=["wg-picker"], **plain()
+        )
         self.table = box([self._frame, self.figure, self.hands], "wg-table")
-        self.key = box([self._key, box([self.tools], "wg-row")], "wg-key")
-        self.widget = box([self.table, self.key])
+        self.chooser = box([self.tools], "wg-row", "wg-chooser")
+        self.widget = box([self.table, self.key, self.chooser])
 
     @property
     def carrying(self) -> bool:
@@ -120,14 +122,14 @@ class BoardView:
         self._paint(drawn.paths)
         self._ruler.write(drawn.ruler, board.ground.stroke)
         self._labels.write(drawn.labels, board.ground.stroke)
-        self._key.value = html.legend(drawn.legend, board.title, board.ground) + self._tips()
+        self.key.value = html.legend(drawn.legend, board.title, board.ground) + self._tips()
         tools = () if self._click else tuple(tool.label for tool in board.tools)
         if tools and self._pick and board.handles:
             tools = (_PICK, *tools)
         if tools != self.tools.options:
             chosen, self.tools.options = self.tools.value, tools
             self.tools.value = chosen if chosen in tools else next(iter(tools), None)
-        reveal(self.tools, bool(tools))
+        reveal(self.chooser, bool(tools))
         toggle_class(self.hands, "wg-clickable", bool(tools or self._click))
         self._place_handles()
 
@@ -187,6 +189,7 @@ class BoardView:
                 "kind": each.kind,
                 "tip": _TIPS[each.kind],
                 "at": share(each.at),
+                "radius": round(each.radius / (right - left), 4) if isinstance(each, Handle) else 0,
                 "pivot": share(each.pivot if isinstance(each, Grip) else each.at),
                 "picked": isinstance(each, Handle) and each.piece == self._picked,
             }

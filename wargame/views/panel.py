@@ -98,7 +98,13 @@ class Panel(Shown):
         self._bars = row(self.at_least)
         stage = box([self.verdict, self.views, self.board.table], "wg-stage")
         steps = box([self.undo, self.redo, self.reset], "wg-row", "wg-steps", "wg-again")
-        desk = [self.controls.widget, self.orders.widget, steps, self.more.widget]
+        desk = [
+            self.controls.widget,
+            self.board.chooser,
+            self.orders.widget,
+            steps,
+            self.more.widget,
+        ]
         self.widget = page_part(
             self.tab,
             box([box([stage, self.board.key], "wg-scene"), box(desk, "wg-desk")], "wg-top"),
@@ -137,7 +143,7 @@ class Panel(Shown):
     def _pick(self, path: str) -> None:
         if path:
             self.guarded(lambda: self.drawer(MORE).choose(path))
-            self.tab.reveal(".wg-desk .wg-chooser", "start")
+            self.tab.reveal(".wg-desk .wg-drawer .wg-chooser", "start")
 
     def _restore(self, situation: Situation, query: str) -> None:
         self._rule_on(state := State.at(situation, query))

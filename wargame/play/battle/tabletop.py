@@ -34,7 +34,7 @@ def board(battle: Battle, move: Move | None = None, since: Battle | None = None)
     if move and move.order:
         with suppress(InputError):  # Orders have left the units as this section cannot draw them.
             shapes += _overlay(move.order, ruled, table)
-    handles = [Handle(f"{GROUND}.{path}", at) for path, at in table.handles]
+    handles = [each._replace(path=f"{GROUND}.{each.path}") for each in table.handles]
     for unit in setup.units:
         piece, side = battle.units[unit.name], setup.them if unit.enemy else setup.us
         shapes += (_with_legend(each, capitalised(side)) for each in piece.token(enemy=unit.enemy))
@@ -44,7 +44,7 @@ def board(battle: Battle, move: Move | None = None, since: Battle | None = None)
             # An outline where it was, or where it will be.
             ghost = next(each for each in stops[not since].token(enemy=False) if type(each) is Area)
             shapes += [Line(_TRAIL, trail, "Move"), Area(_TRAIL, ghost.shape)]
-        handles.append(Handle(f"{unit.name}.at", ground.centre(piece.get("at"))))
+        handles.append(Handle(f"{unit.name}.at", ground.centre(piece.get("at")), piece.radius))
     grips = [g._replace(piece=name) for name, piece in battle.units.items() for g in piece.grips()]
     return replace(table, ground=setup.ruleset.ink, shapes=shapes, handles=handles, grips=grips)
 

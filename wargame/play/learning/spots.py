@@ -39,7 +39,7 @@ def _size(board: Board) -> float:
 def _points(board: Board, aim: str, random: Random) -> Iterator[Point]:
     """Half of them round where the piece stands, which a drill puts near an edge."""
     left, bottom, right, top = board.bounds
-    size, handles = _size(board), dict(board.handles)
+    size, handles = _size(board), _handles(board)
     margin = size * _MARGIN
     for count in range(_TRIES):
         x, y = random.uniform(left, right), random.uniform(bottom, top)
@@ -135,7 +135,7 @@ def spot_map(question: Question) -> tuple[Board, list[Point]]:
         fixed = not isinstance(shape, Label) or all(shape in each.shapes for each in boards)
         if fixed and shape not in shapes:
             shapes.append(shape)
-    spots = [dict(each.handles)[section.lesson.aim] for each in boards]
+    spots = [_handles(each)[section.lesson.aim] for each in boards]
     radius = _size(board) * _DISC
     ink = _NIGHT_DISC_INK if board.ground.stroke == inks.WHITE else _DISC_INK
     for letter, spot in zip(LETTERS, spots, strict=False):
@@ -143,3 +143,7 @@ def spot_map(question: Question) -> tuple[Board, list[Point]]:
         shapes.append(Area(ink, [ahead(centre, angle, radius) for angle in range(0, 360, 15)]))
         shapes.append(Label(centre, letter))
     return replace(board, shapes=shapes), spots
+
+
+def _handles(board: Board) -> dict[str, Point]:
+    return {each.path: each.at for each in board.handles}

@@ -275,7 +275,7 @@ def _line(s: SmokeShot, book: Book) -> Iterator[Shape]:
     """The line to be screened, and the hexes that count against it as the map stands."""
     ends = centre(s.line_from), centre(s.line_to)
     yield Line(_SCREENED, ends, "Line to screen")
-    yield from (Area(_ENDS, disc(end, 0.5)) for end in ends)
+    yield from (Area(_ENDS, disc(end, 0.5), "Its ends") for end in ends)
     yield from hexart.sight_rings(phase.view(s, book).sight(s.line_from, s.line_to))
 
 

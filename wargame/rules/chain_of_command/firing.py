@@ -224,5 +224,5 @@ def fixed_arc(book: Book, weapon: Weapon, off: float, arc: Band, *, inside: bool
         raise Forbidden(
             rule, f"{where}, and the {weapon.name} covers only {arc.reach:g}° either way."
         )
-    book.confirm(rule, f"{where}, inside the {weapon.name}'s {arc.reach:g}°.")
+    book.cite(rule, f"{where}, inside the {weapon.name}'s {arc.reach:g}°.")
     return arc

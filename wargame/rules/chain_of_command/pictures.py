@@ -344,7 +344,7 @@ def _gap(book: Book, teams: list[Point]) -> Iterator[Shape]:
         yield Area(inks.TEMPLATE, circle(teams[0], most), f'{most:g}" from the first team')
     if teams[1:]:
         (x1, y1), (x2, y2) = teams
-        yield Label(((x1 + x2) / 2, max(y1, y2) + 1.9), f"{inches(dist(*teams), most)} apart")
+        yield Label(((x1 + x2) / 2, min(y1, y2) - 2.6), f"{inches(dist(*teams), most)} apart")
 
 
 def _reply_chart(s: Suppression, book: Book) -> Chart:

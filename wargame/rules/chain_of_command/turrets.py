@@ -113,7 +113,7 @@ def bring_to_bear(book: Book, firer: Vehicle, weapon: Weapon, target: Block) -> 
         how = f"{where}, inside the {mounting}'s {band.reach:g}°"
     else:
         how = "The target is straight ahead"
-    (book.cite if band.turret_turns or band.pivot_dice else book.confirm)(clause(speed), f"{how}.")
+    book.cite(clause(speed), f"{how}.")
     return band
 
 

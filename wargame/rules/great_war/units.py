@@ -168,7 +168,8 @@ class Platoon(Armament, Unit):
         return [*shapes, tokens.name_tag(self.at, size, self.caption, self.heading)]
 
     def grips(self) -> list[Grip]:
-        return [tokens.nose(self.at, self.heading, self.length)]
+        size = self.length if self.is_tank else (_abreast(self.count) + 0.5) * self.width
+        return [tokens.nose(self.at, self.heading, size)]
 
 
 def _tank(tank: Platoon, enemy: bool) -> list[Shape]:
@@ -189,11 +190,15 @@ def _tank(tank: Platoon, enemy: bool) -> list[Shape]:
     return shapes
 
 
+def _abreast(count: int) -> int:
+    return min(count, max(_ABREAST, ceil(count / _ABREAST)))
+
+
 def _teams(platoon: Platoon, enemy: bool) -> tuple[list[Shape], float]:
     """The teams in ranks about the platoon's position, and how much ground they take up."""
     draw = tokens.team if platoon.team == "infantry" else tokens.gun
     count, pace = platoon.count, platoon.width * 1.1
-    abreast = min(count, max(_ABREAST, ceil(count / _ABREAST)))
+    abreast = _abreast(count)
     ranks = ceil(count / abreast)
     shapes: list[Shape] = []
     for n in range(count):

@@ -96,7 +96,7 @@ def night_boards(s: Night, *extras: Shape) -> list[Board]:
 def _beam_tips(s: Night, book: Book) -> Iterator[Grip]:
     for role in (*s.roles, "target"):
         piece = s.piece(role)
-        if beam := light.spotlight(book, piece):
+        if (beam := light.spotlight(book, piece)) and (piece.lamp_on or role in s.roles):
             shown = min(beam.length, s.table.to_edge(beam.at, beam.heading))
             yield Grip("beam", beam.at, beam.heading, shown, partial(_beam_to, piece), role)
 
@@ -183,7 +183,7 @@ def _danger(
     yield Area(BETRAYED, _polygons(zones), "An imager here sees your lamp")
     for viewer, bearer in dazzled:
         yield Line(RETURN_FIRE, (viewer.at, bearer.at), "May fire at the lamp")
-        yield Area(GLARE, _star(bearer.at))
+        yield Area(GLARE, _star(bearer.at), "Lamp in view")
     for token in (*ours.tokens, *theirs.tokens):
         yield from token
 

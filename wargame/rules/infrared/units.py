@@ -92,7 +92,7 @@ Contact = Literal["none", "lost", "by-eye", "by-driver", "by-ir"]
 MOST_REPAIRS = 10
 MOST_ACTIONS = 20
 _BASE = 2.2
-_LAMP = inks.Ink(54, "#6fdca4", inks.BLACK)
+_LAMP = inks.Ink(54, "#ff4d4d", inks.WHITE)
 
 
 class Piece(piece.Piece):

@@ -29,6 +29,7 @@ function render({ model, el }) {
       const name = `wg-handle wg-${handle.kind}${handle.picked ? " wg-picked" : ""}`;
       if (knob.className !== name) knob.className = name;
       if (knob.title !== handle.tip) knob.title = handle.tip;
+      knob.style.setProperty("--radius", `${Math.round(handle.radius * size.width)}px`);
       put(knob, spot(handle, size));
     });
   };
@@ -65,9 +66,11 @@ function render({ model, el }) {
     let nearest = REACH[hand];
     model.get("handles").forEach((handle, index) => {
       const at = spot(handle, size);
-      // A piece is picked before the terrain that it stands on.
-      const gap = Math.hypot(at.x - start.x, at.y - start.y) + (handle.kind === "terrain" ? 6 : 0);
-      if (gap > nearest) return;
+      // Anywhere on a large piece will do, but a grip comes before it, and it before terrain.
+      const far = Math.hypot(at.x - start.x, at.y - start.y);
+      const on = far < handle.radius * size.width ? Math.min(far, REACH[hand] - 7) : far;
+      const gap = on + (handle.kind === "terrain" ? 6 : 0);
+      if (gap >= nearest) return;
       nearest = gap;
       Object.assign(held, { index, dx: at.x - start.x, dy: at.y - start.y });
     });
