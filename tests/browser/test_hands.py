@@ -28,7 +28,7 @@ def number(page, label):
 
 
 def press(hand, name):
-    hand.page.wait_for_timeout(400)  # Or it would be the second half of a double tap.
+    hand.page.wait_for_timeout(750)  # Or it would be the second half of a double tap.
     hand.press(hand.page.get_by_role("button", name=name, exact=True).first)
     hand.rest()
 
@@ -47,7 +47,7 @@ def test_a_barrel_and_a_nose_are_dragged_and_terrain_is_clicked_away(server, bro
         hand.tap(on_board(table, 36.5, 32.5))
         expect(page.get_by_label("Name", exact=True)).to_have_value("Barn")
         expect(page.get_by_role("button", name="Remove this")).to_be_in_viewport()
-        page.wait_for_timeout(400)
+        page.wait_for_timeout(750)
         page.get_by_role("button", name="Remove this").dblclick()
         hand.rest()
         assert [each.kind for each in wargame.load(page.url).terrain] == ["wood"]
@@ -116,3 +116,16 @@ def test_one_tap_paints_the_hex_that_a_piece_is_in(server, browser):
         hand.tap(on_screen(page.locator(".wg-top"), at))
         hand.rest()
         assert wargame.load(page.url).patch(at).kind == "heavy-forest"
+
+
+def test_a_swipe_across_a_slider_scrolls_and_a_tap_on_it_moves_it(server, browser):
+    with at_hand(server, browser, "coc-turrets", True) as (page, hand):
+        x, y = middle(page.locator(".wg-top .noUi-target").first)
+        hand.tap((x + 120, y))
+        expect(number(page, "Turret rotation")).not_to_have_value("0")
+        hand.rest()
+        before = page.url
+        hand.drag((x - 120, y), (x - 120, y - 200), steps=10)
+        hand.rest()
+        assert page.locator("#rendered_cells").evaluate("cells => cells.scrollTop") > 100
+        assert page.url == before

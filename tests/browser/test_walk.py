@@ -1,6 +1,7 @@
 """A seeded random walk on each section's page. `make walk` takes a long one."""
 
 import os
+from math import dist
 from random import Random
 from urllib.parse import urlsplit
 
@@ -43,6 +44,7 @@ def way(request, browser):
 class Walker:
     def __init__(self, hand, id, random):
         self.hand, self.page, self.id, self.random = hand, hand.page, id, random
+        self.pressed = None
         self.top = self.page.locator(".wg-top")
 
     def any(self, selector):
@@ -72,11 +74,13 @@ class Walker:
 
     def order(self):
         if button := self.any(".wg-tray button") or self.any(".wg-orders button"):
-            self.page.wait_for_timeout(200)  # Or two taps would be one double tap.
+            self.pressed = middle(button)
             self.hand.press(button)
 
     def step(self, label):
         (button := self.top.get_by_role("button", name=label, exact=True)).evaluate(BRING)
+        if self.pressed and dist(self.pressed, middle(button)) < 15:
+            self.page.wait_for_timeout(750)  # Or it would be the second half of a double click.
         self.hand.press(button)
         self.hand.rest()
 

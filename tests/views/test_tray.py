@@ -64,18 +64,22 @@ def test_a_refused_order_gives_its_reason_whatever_is_typed():
     panel = wargame.Panel("ir-sperber")
     panel.orders.press("type", "7")
     panel.orders.buttons["direct"].click()
-    assert "wg-refused" in panel.orders.tray.telling and not panel.tab.problem
-    assert words(panel.orders.tray.telling).startswith("Direct: not allowed")
-    assert panel.situation == panel.opening
+    assert panel.tab.problem.startswith("Not allowed.") and "'7'" not in panel.tab.problem
+    assert panel.undo.disabled
+
+
+def test_a_move_in_the_middle_of_an_order_cancels_it_and_says_so():
+    (panel := given("coc-turrets", "fire", "9")).edit("movement_dice", 0)
+    assert "cancelled" in panel.orders.tray.telling and not panel.orders.tray.asking
+    panel.undo.click()
+    assert "Now 14 dice" in panel.orders.tray.asking
 
 
 @pytest.mark.parametrize("id", [each.id for each in wargame.sections() if each.orders])
 def test_enter_alone_carries_any_order_through(id):
-    panel = wargame.Panel(id)
-    for _ in range(500):
+    panel = given(id, wargame.section(id).orders[0].id)
+    for _ in range(500):  # Those that come after the end must not begin another.
         panel.orders.press("enter")
-        if panel.orders.tray.telling:
-            break
     assert "what happened" in panel.orders.tray.telling and not panel.tab.problem
 
 

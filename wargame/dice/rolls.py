@@ -4,12 +4,12 @@ A roll is one handful of dice and the single fact that the rule takes from it. A
 ("how many 5s or better?") and not for each die is what keeps exact odds quick.
 """
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, groupby
 from math import comb
-from operator import sub
+from operator import itemgetter, sub
 from typing import Generic, TypeVar
 
 from wargame.dice.die import Die, numbered
@@ -40,6 +40,11 @@ class Roll(Generic[T]):
     @property
     def needing(self) -> str:
         """What the player is hoping for: "needing 5+"."""
+        return ""
+
+    @property
+    def key(self) -> str:
+        """What each face means, for a roll on a table."""
         return ""
 
     @property
@@ -171,6 +176,14 @@ class Successes(_Numbered[int]):
         return f"{result} of {self.count} at {self.need}+"
 
 
+def _by_face(results: Iterable[str]) -> str:
+    runs = (
+        (result, [n for n, _ in run])
+        for result, run in groupby(enumerate(results, 1), itemgetter(1))
+    )
+    return " · ".join(f"{a[0]}{f'–{a[-1]}' if a[1:] else ''} {result}" for result, a in runs)
+
+
 @dataclass(frozen=True)
 class LookUp(_Summed[T]):
     table: tuple[T, ...]
@@ -181,6 +194,10 @@ class LookUp(_Summed[T]):
     def tell(self, result: T) -> str:
         return str(result).replace("-", " ")
 
+    @property
+    def key(self) -> str:
+        return _by_face(map(self.tell, self.table))
+
 
 @dataclass(frozen=True)
 class Tally(_Numbered[tuple[int, ...]]):
@@ -188,6 +205,10 @@ class Tally(_Numbered[tuple[int, ...]]):
 
     table: tuple[str, ...]
     kinds: tuple[str, ...]
+
+    @property
+    def key(self) -> str:
+        return _by_face(self.table)
 
     def read(self, faces: Sequence[int]) -> tuple[int, ...]:
         return tuple(map([self.table[face] for face in faces].count, self.kinds))

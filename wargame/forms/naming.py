@@ -10,6 +10,11 @@ from wargame.forms import controls
 from wargame.wording import capitalised
 
 _PATH = re.compile(r"(?<![\w'\".])[a-z]+(?:[._][a-z0-9]+)+(?![\w'\"])")
+_PLAINER = {
+    "less than or equal to": "at most",
+    "greater than or equal to": "at least",
+    r"(\d)\.0$": r"\1",
+}
 
 
 def in_words(section: Section[Any], situation: Situation, error: InputError) -> InputError:
@@ -24,6 +29,8 @@ def in_words(section: Section[Any], situation: Situation, error: InputError) -> 
             return ""
         setting = path.startswith(("values.", "readings."))
         owner = "" if setting else controls.owner(section, situation, path)
+        if owner and path.startswith("terrain."):
+            owner = getattr(situation.get(path.rpartition(".")[0]), "name", "") or owner
         return f"{owner}’s {name[0].lower()}{name[1:]}" if owner else name
 
     def spelt_out(path: re.Match[str]) -> str:
@@ -31,6 +38,8 @@ def in_words(section: Section[Any], situation: Situation, error: InputError) -> 
         return label(path[0]) or label(beside) or path[0]
 
     problem, field = _PATH.sub(spelt_out, error.problem), error.field
+    for stiff, plain in _PLAINER.items():
+        problem = re.sub(stiff, plain, problem)
     # A number of a position has no label of its own.
     name = field and (label(field) or label(field.rpartition(".")[0]))
     return InputError(problem, name) if name else InputError(capitalised(problem))

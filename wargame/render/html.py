@@ -23,7 +23,7 @@ def verdict(ruling: Ruling, now: str = "", *, after_order: bool = False) -> Mark
     lesson = game_of(ruling.section).lessons[ruling.section]
     tone, badge = ("yes", lesson.badge) if ruling.allowed else ("no", "Not allowed")
     if after_order:
-        tone, badge = ("yes", "Next") if ruling.allowed else ("over", "Next, not allowed")
+        tone, badge = "yes" if ruling.allowed else "over", "Next order"
     return render("verdict.html", tone=tone, badge=badge, text=f"{now} {ruling.verdict}".strip())
 
 

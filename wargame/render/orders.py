@@ -14,6 +14,7 @@ from wargame.render import html
 from wargame.render.environment import render
 from wargame.wording import counted
 
+_LAST_LINES = 5
 _MOST_KEYS = 24
 """Past this many faces or totals, typing is quicker than looking for one."""
 
@@ -59,9 +60,9 @@ def card(told: Report, now: str) -> Markup:
     headline = [*told.harm, now] if told.harm or not missed else ["Miss.", now]
     if told.refused:
         headline = []
-    return render(
-        "card.html", told=told, headline=" ".join(headline).strip(), log=html.log(told.log)
-    )
+    folded = len(told.log) - _LAST_LINES if len(told.log) > _LAST_LINES + 2 else 0
+    logs = {"earlier": html.log(told.log[:folded]), "log": html.log(told.log[folded:])}
+    return render("card.html", told=told, headline=" ".join(headline).strip(), **logs)
 
 
 def _in_short(throw: Throw) -> str:

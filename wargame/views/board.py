@@ -124,12 +124,12 @@ class BoardView:
         self._labels.write(drawn.labels, board.ground.stroke)
         self.key.value = html.legend(drawn.legend, board.title, board.ground) + self._tips()
         tools = () if self._click else tuple(tool.label for tool in board.tools)
-        if tools and self._pick and board.handles:
+        if tools and self._pick and board.handles[1:]:
             tools = (_PICK, *tools)
         if tools != self.tools.options:
             chosen, self.tools.options = self.tools.value, tools
             self.tools.value = chosen if chosen in tools else next(iter(tools), None)
-        reveal(self.chooser, bool(tools))
+        reveal(self.chooser, len(tools) > 1)
         toggle_class(self.hands, "wg-clickable", bool(tools or self._click))
         self._place_handles()
 

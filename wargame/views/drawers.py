@@ -24,8 +24,10 @@ class Drawers:
         guard: Callable[[Callable[[], None]], object],
         *,
         inner: bool = False,
+        opened: Callable[[], object] = lambda: None,
     ) -> None:
         self._makers, self._guard, self._inner = dict(makers), guard, inner
+        self._opened = opened
         self._made: dict[str, Drawer] = {}
         self._bodies: dict[str, Widget] = {}
         self._open = next(iter(makers)) if inner else ""
@@ -49,6 +51,8 @@ class Drawers:
         for name, body in self._bodies.items():
             reveal(body, name == self._open)
         self.refresh()
+        if opened:
+            self._opened()
 
     def open(self, title: str) -> Drawer:
         self._tabs[title].value = True

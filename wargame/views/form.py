@@ -8,11 +8,23 @@ import ipywidgets as w
 
 from wargame.core.fields import NUMERIC, Control
 from wargame.views.sharing import picked, with_own_units
-from wargame.views.widgets import Widget, box, caption, discard, markup, plain, reveal, update
+from wargame.views.widgets import (
+    Widget,
+    box,
+    caption,
+    discard,
+    markup,
+    plain,
+    reveal,
+    toggle_class,
+    update,
+)
 from wargame.wording import noted, spoken
 
 Edit = Callable[[str, Any], object]
 _MOST_SLIDER_STEPS = 400
+_LONG = 36
+"""Characters that fit in one column of a form."""
 
 
 class Row(NamedTuple):
@@ -83,7 +95,8 @@ class _Input:
             for each, number in zip(self.fields, value, strict=True):
                 update(each, value=round(number, 2))
         elif control.kind == "words":
-            update(first, value=", ".join(str(each) or "-" for each in value))
+            update(first, value=", ".join(spoken(each) or "-" for each in value))
+            toggle_class(first, "wg-long", len(first.value) > _LONG)
         elif control.kind in NUMERIC:
             if self.fields[1:]:
                 update(first, min=control.low, max=control.high, value=_on_slider(first, control))
@@ -115,10 +128,11 @@ def _fields(control: Control) -> list[Widget]:
         labels = control.labels or [each if named else spoken(each) for each in choices]
         return [w.Dropdown(options=list(zip(labels, choices, strict=True)), **shared)]
     if control.kind in ("text", "words"):
-        hint = ", ".join(map(str, control.choices))
+        hint = ", ".join(map(spoken, control.choices))
         return [w.Text(continuous_update=False, placeholder=hint, **shared)]
     if control.kind == "point":
-        return [typed(step=control.step, description=name, **shared) for name in ("x", "y")]
+        names = ("column", "row") if whole else ("x", "y")
+        return [typed(step=control.step, description=name, **shared) for name in names]
     low, high, number = control.low, control.high, w.FloatText(**shared)
     if low is None or high is None or (high - low) / control.step > _MOST_SLIDER_STEPS:
         return [number]

@@ -9,7 +9,7 @@ from traitlets import Unicode
 
 from wargame.dice import NeedDice, Replay, Roller, Throw, Thrower
 from wargame.render import orders as shown
-from wargame.views.widgets import InBrowser, box, button, module, reveal, update
+from wargame.views.widgets import InBrowser, box, button, module, reveal, row, update
 
 if TYPE_CHECKING:
     from wargame.views.panel import Panel
@@ -40,9 +40,8 @@ class Orders:
             for place, order in enumerate(panel.section.orders)
         }
         self.tray = Tray(self)
-        self.widget = box(
-            [box(self.buttons.values(), "wg-row", "wg-orders"), self.tray], "wg-stack"
-        )
+        self._buttons = row(*self.buttons.values())
+        self.widget = box([self._buttons, self.tray], "wg-stack", "wg-orders")
         reveal(self.widget, bool(self.buttons))
 
     @property
@@ -69,8 +68,8 @@ class Orders:
         elif what == "order":
             self._carry_on(text, self._typed(None))
         elif not (need and state.rolling):
-            # Enter gives the page's own order. Any other press was for a roll that is over.
-            if what == "enter":
+            # Typed dice are for the page's own order. Any other press was for a roll that is over.
+            if what == "enter" and self.typed.strip():
                 self._carry_on(panel.section.orders[0].id, self._typed(None))
         elif what == "rest":
             self._carry_on(state.rolling.order, state.rolling.dice + self._typed(need), Roller())
@@ -86,12 +85,11 @@ class Orders:
 
     def _carry_on(self, order: str, dice: tuple[str, ...], rest: Thrower | None = None) -> None:
         panel = self._panel
-        after = panel.history.present.ordered(order, dice, panel.house, rest)
-        panel.go_to(after)
-        if self.typed and not (after.report and after.report.refused):
+        panel.go_to(panel.history.present.ordered(order, dice, panel.house, rest))
+        if self.typed:
             self.typed = ""
             self.tray.send({})
-        panel.tab.reveal(".wg-tray")
+        panel.tab.reveal(".wg-orders")
 
     def refresh(self) -> None:
         panel = self._panel
@@ -99,6 +97,7 @@ class Orders:
         for order in orders:
             reveal(self.buttons[order.id], bool(order.offered(panel.situation)))
         need = self._need = state.wanted(panel.house)
+        reveal(self._buttons, not need)
         if need and state.rolling:
             asking = shown.asking(panel.section.order(state.rolling.order).label, need)
             update(self.tray, asking=asking, telling="", hint=shown.hint(need))

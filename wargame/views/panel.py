@@ -38,6 +38,7 @@ from wargame.views.tab import Kept, Tab
 from wargame.views.widgets import box, button, markup, plain, reveal, row, update
 
 MORE = "More controls, pieces and terrain"
+_EDITOR = ".wg-desk .wg-drawer"
 DRAWERS: dict[str, dict[str, Callable[["Panel"], Drawer]]] = {
     "What if?": {
         "Pin and compare": learning.WhatIf,
@@ -92,8 +93,14 @@ class Panel(Shown):
                 ("Start again", lambda: self.go_to(self.history.present.afresh(self.opening))),
             )
         )
-        self.more = Drawers({MORE: self._settings}, self.guarded)
-        self.drawers = Drawers({t: partial(self._group, t) for t in DRAWERS}, self.guarded)
+        self.more = Drawers(
+            {MORE: self._settings}, self.guarded, opened=partial(self.tab.reveal, _EDITOR)
+        )
+        self.drawers = Drawers(
+            {t: partial(self._group, t) for t in DRAWERS},
+            self.guarded,
+            opened=partial(self.tab.reveal, ".wg-drawers"),
+        )
         self.verdict, self.working, self._outcomes, self.below = (markup() for _ in range(4))
         self._bars = row(self.at_least)
         stage = box([self.verdict, self.views, self.board.table], "wg-stage")
@@ -111,7 +118,7 @@ class Panel(Shown):
             box([self.working, self._outcomes, self.charts.widget], "wg-cards"),
             self._bars,
             self.below,
-            self.drawers.widget,
+            box([self.drawers.widget], "wg-drawers"),
         )
         self.refresh()
         attempt(lambda: self.tab.arrive(by_link=isinstance(start, str)), self._bad_link)
@@ -143,7 +150,7 @@ class Panel(Shown):
     def _pick(self, path: str) -> None:
         if path:
             self.guarded(lambda: self.drawer(MORE).choose(path))
-            self.tab.reveal(".wg-desk .wg-drawer .wg-chooser", "start")
+            self.tab.reveal(_EDITOR)
 
     def _restore(self, situation: Situation, query: str) -> None:
         self._rule_on(state := State.at(situation, query))

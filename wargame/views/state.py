@@ -7,21 +7,23 @@ from typing import Any, NamedTuple, Self
 from urllib.parse import parse_qsl, urlencode
 
 from wargame import rules
-from wargame.core.catalogue import Value
+from wargame.core.catalogue import Value, place
 from wargame.core.model import flattened, renewals
 from wargame.core.overrides import TABLES, Readings, Values
 from wargame.core.rulebook import Book
 from wargame.core.ruling import refusal
 from wargame.core.section import Section
 from wargame.core.situation import Situation
-from wargame.dice import NeedDice, Replay, Thrower
+from wargame.dice import NeedDice, Replay, Throw, Thrower
 from wargame.errors import InputError
 from wargame.files import situations
 from wargame.files.documents import Document
 from wargame.files.house_rules import HouseRules
 from wargame.render.orders import Report, report
+from wargame.wording import noted
 
 _NONE = HouseRules()
+_CANCELLED = Throw("It was cancelled, because the table changed. Undo brings it back.", "")
 
 
 class Rolling(NamedTuple):
@@ -79,6 +81,8 @@ class State:
         typed = {path: _value(after, path) for path in flat if _from_rulebook(after, path)}
         # A report tells of a piece that has been swapped for another.
         told = None if renewals(before, after, flat) else self.report
+        if self.rolling:
+            told = Report(section.order(self.rolling.order).label, (_CANCELLED,), ())
         settings, mine = _updated(self.settings, now), _updated(self.mine, typed)
         return type(self)(_with_settings(after, {}), settings, mine, report=told, dialled=dialled)
 
@@ -94,6 +98,8 @@ class State:
             return replace(self, rolling=Rolling(order, dice), report=None, just_ordered=False)
         if not why:
             typed.finish()
+        elif after == before:  # A few refusals still cost something, and those are a step.
+            raise InputError(f"Not allowed. {noted(why.text, place(why.rule))}")
         told = report(section, order, before, after, typed.log, refused=bool(why))
         done = type(self)(_with_settings(after, {}), self.settings, self.mine, report=told)
         return replace(done, just_ordered=not why)
@@ -129,7 +135,8 @@ class State:
         paths = (p for p in rest.get("mine", "").split() if _from_rulebook(situation, p))
         state = cls.of(situation, _updated({}, {path: _value(situation, path) for path in paths}))
         rolling = Rolling(rest.get("order", ""), tuple(rest.get("dice", "").split()))
-        return replace(state, rolling=rolling if rolling.order else None)
+        known = rolling.order in (each.id for each in state.section.orders)
+        return replace(state, rolling=rolling if known else None)
 
 
 def _is_setting(path: str) -> bool:

@@ -25,7 +25,19 @@ from wargame.rules.aftermath.units import (
 )
 from wargame.rules.aftermath.vehicles import VehicleFire, check_speed, exact_pace, pace
 from wargame.scene import hexart, inks
-from wargame.scene.shapes import Area, Board, Chart, Grid, Label, Line, Scene, Series, Shape, Tool
+from wargame.scene.shapes import (
+    Area,
+    Board,
+    Chart,
+    Grid,
+    Handle,
+    Label,
+    Line,
+    Scene,
+    Series,
+    Shape,
+    Tool,
+)
 from wargame.table import hexes
 from wargame.table.angles import Point, ahead
 from wargame.table.hexes import Hex, centre, corners
@@ -91,11 +103,19 @@ def _range_board(s: Burst, chances: Chances) -> Board:
     shapes.append(Area(inks.ENEMY, [(x, top - 3), (x - 1.5, top), (x + 1.5, top)]))
     shapes.append(Label((min(x, 92), top + 2.7), f"{s.distance:g} m"))
 
-    def move(point: Point) -> dict[str, float]:
-        return {"distance": 5 * round(max(0, point[0] - _LEFT) / scale / 5)}
+    def metres(point: Point) -> float:
+        return 5 * round(max(0, point[0] - _LEFT) / scale / 5)
 
-    title, tools = f"The {s.weapon}'s range steps, to scale", [Tool("Set the range", move)]
-    return Board((0, 0, 100, 23), shapes, title, inks.PAPER, tools=tools, view="Range steps")
+    return Board(
+        (0, 0, 100, 23),
+        shapes,
+        f"The {s.weapon}'s range steps, to scale",
+        inks.PAPER,
+        handles=[Handle("distance", (x, top - 1.5))],
+        view="Range steps",
+        tools=[Tool("Set the range", lambda point: {"distance": metres(point)})],
+        locate=metres,
+    )
 
 
 def _ladder_board(tries: Ladder) -> Board:

@@ -45,8 +45,10 @@ def firers(s: SupportPhase) -> list[Piece]:
     ]
 
 
-def attempt(s: SupportPhase, book: Book, path: str, action: Action, able: list[Piece]) -> Plan:
-    """Rule on an action by the unit at `path`. `able` is `firers(s)`."""
+def attempt(
+    s: SupportPhase, book: Book, path: str, action: Action, able: list[Piece], *, done: bool = False
+) -> Plan:
+    """Rule on an action by the unit at `path`, or tell of it as `done`. `able` is `firers(s)`."""
     piece: Piece = s.get(path)
     if action in _NOT_NOW:
         raise Forbidden("as.phase", _NOT_NOW[action])
@@ -54,18 +56,18 @@ def attempt(s: SupportPhase, book: Book, path: str, action: Action, able: list[P
         text = shooting.turn(book, path, piece, s.turn_to)
         return without_dice(((f"{path}.facing", s.turn_to),), text, "as.facing")
     if action == "spot":
-        return _spot(book, path, piece, able)
+        return _spot(book, path, piece, able, done)
     ability: phase.Ability = "smoke" if action == "smoke" else "indirect-fire"
     phase.check_ability(s, book, path, ability)
     book.confirm("as.phase", "Support abilities are used in this phase.")
     marker = book.value("as.firer-marker")
-    what = "fire smoke" if ability == "smoke" else "fire indirectly"
+    what = "smoke" if ability == "smoke" else "indirectly"
     cost = f", for {MARKERS[marker]}" if marker in MARKERS else ""
-    text = capitalised(f"{piece.title} may {what}{cost}.")
+    text = capitalised(f"{piece.title} {'fires' if done else 'may fire'} {what}{cost}.")
     return without_dice(((f"{path}.marker", marker),), text, CLAUSES[ability])
 
 
-def _spot(book: Book, path: str, spotter: Piece, able: list[Piece]) -> Plan:
+def _spot(book: Book, path: str, spotter: Piece, able: list[Piece], done: bool) -> Plan:
     phase.check_ready(book, spotter)
     others = [each for each in able if each is not spotter]
     if not others:
@@ -74,17 +76,18 @@ def _spot(book: Book, path: str, spotter: Piece, able: list[Piece]) -> Plan:
     firer = min(others, key=lambda each: distance(each.at, spotter.at))
     phase.check_spotter(book, path, spotter, firer)
     marker = phase.spot(book, spotter, firer)
-    text = capitalised(f"{spotter.title} may spot for {firer.title}, for {MARKERS[marker]}.")
+    spots = "spots" if done else "may spot"
+    text = capitalised(f"{spotter.title} {spots} for {firer.title}, for {MARKERS[marker]}.")
     return without_dice(((f"{path}.marker", marker),), text, "as.spotter-marker")
 
 
-def act(s: SupportPhase, book: Book) -> Plan:
+def act(s: SupportPhase, book: Book, *, done: bool = True) -> Plan:
     able = firers(s) if s.action == "spot" else []
-    return attempt(s, book, "acting", s.action, able)
+    return attempt(s, book, "acting", s.action, able, done=done)
 
 
 def resolve(s: SupportPhase, book: Book) -> Verdict:
-    return Verdict(act(s, book).text, {})
+    return Verdict(act(s, book, done=False).text, {})
 
 
 def _idle(s: SupportPhase) -> list[str]:

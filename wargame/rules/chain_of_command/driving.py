@@ -7,7 +7,7 @@ from wargame.core.rulebook import Book
 from wargame.core.terrain import OnTable
 from wargame.dice import Dice
 from wargame.rules.chain_of_command.units import Vehicle
-from wargame.wording import inches
+from wargame.wording import inches, signed
 
 Going = Literal["open", "broken"]
 
@@ -23,7 +23,10 @@ def pace(book: Book, path: str, vehicle: Vehicle, ground: Going) -> tuple[int, i
 
 
 def distance(dice: Dice, count: int, per_pip: int, per_die: int) -> int:
-    return dice.total("Movement", "coc.moving", count) * per_pip + count * per_die
+    rolled = dice.total("Movement", "coc.moving", count)
+    if count and per_die:
+        dice.say(f'Its speed is worth {signed(per_die)}" on each die.')
+    return rolled * per_pip + count * per_die
 
 
 class Room(NamedTuple):

@@ -77,8 +77,11 @@ def draw_movement(s: Movement, ruling: Ruling) -> Scene:
     ]
     if not s.tank.is_tank:
         return Scene([s.board(*shapes)])
-    title = "Move will Push It" if s.push else "Move will not push"
-    return Scene([s.board(*shapes, title=title)], _charts(s, ruling) if ruling.allowed else ())
+    title = "It pushes on its next move" if s.push else "It does not push on its next move"
+    return Scene(
+        [s.board(*shapes, title=title if ruling.allowed else "")],
+        _charts(s, ruling) if ruling.allowed else (),
+    )
 
 
 def _across(s: Movement, forward: float, half: float) -> list[Point]:

@@ -62,6 +62,7 @@ function render({ model, el }) {
     if (event.button || !event.isPrimary) return;
     const hand = event.pointerType === "mouse" ? "mouse" : "touch";
     const start = under(event);
+    size = el.getBoundingClientRect();
     held = { start, slip: SLIP[hand], index: null, moved: false };
     let nearest = REACH[hand];
     model.get("handles").forEach((handle, index) => {

@@ -2,6 +2,7 @@
 const ASK_AFTER = 700;
 const GIVE_UP_AFTER = 4000;
 const DOUBLE_CLICK = 400;
+const SLOW_DOUBLE_CLICK = 750;
 const OURS = ["s", "mine", "order", "dice"];
 const served = () => Boolean(document.body.dataset.voila);
 
@@ -95,18 +96,26 @@ function tellGestures({ model, on }) {
   };
   for (const name of ["pointerdown", "keydown", "change"]) on(name, begin);
 
-  // The second click of a double click must not give a second order, or press what came next.
-  let last = { timeStamp: -DOUBLE_CLICK };
+  // A finger that lands on a slider's track may mean to scroll. A tap still comes, as a click.
+  on("touchstart", (event) => {
+    const { target } = event;
+    if (target.closest(".noUi-target") && !target.closest(".noUi-handle")) event.stopPropagation();
+  });
+}
+
+// The second click of a double click must not give a second order, or press what came next.
+function dropSecondClicks({ on }) {
+  let last = {};
   on("click", (event) => {
-    const near = Math.hypot(event.clientX - last.clientX, event.clientY - last.clientY) < 12;
-    const soon = event.timeStamp - last.timeStamp < DOUBLE_CLICK;
-    const second = near && soon && (event.detail > 1 || event.pointerType === "touch");
-    const pressed = event.target.closest(".wg button");
-    if (second && pressed && !(pressed.closest(".wg-again") && last.again)) event.stopPropagation();
-    else {
-      const { clientX, clientY, timeStamp } = event;
-      last = { clientX, clientY, timeStamp, again: pressed?.closest(".wg-again") };
-    }
+    const { clientX, clientY, timeStamp, detail, pointerType, target } = event;
+    const pressed = target.closest(".wg button");
+    const again = pressed?.closest(".wg-again");
+    const near = Math.hypot(clientX - last.clientX, clientY - last.clientY) < 12;
+    const same = pressed?.textContent === last.label;
+    const soon = timeStamp - last.timeStamp < (same ? DOUBLE_CLICK : SLOW_DOUBLE_CLICK);
+    const second = near && soon && (detail > 1 || pointerType === "touch" || !same);
+    if (pressed && second && !(again && last.again)) event.stopPropagation();
+    else last = { clientX, clientY, timeStamp, again, label: pressed?.textContent };
   });
 }
 
@@ -140,7 +149,7 @@ function showProblems({ model, el, on }) {
   return () => bubble.remove();
 }
 
-function helpTheReader({ model, el, on }) {
+function helpTheReader({ model, el, on, scope }) {
   // ipywidgets ties no label to a slider's handle, so a screen reader would give only its number.
   on("focus", ({ target }) => {
     const label = target.closest(".wg .widget-slider")?.querySelector(".widget-label");
@@ -158,7 +167,8 @@ function helpTheReader({ model, el, on }) {
   });
   model.on("msg:custom", ({ reveal, block }) => {
     // What is to be shown may still be on its way.
-    const scroll = () => el.parentElement.querySelector(reveal)?.scrollIntoView({ block });
+    const part = () => el.parentElement.querySelector(reveal) ?? scope().querySelector(reveal);
+    const scroll = () => part()?.scrollIntoView({ block });
     if (reveal) for (const wait of [30, 250]) setTimeout(scroll, wait);
   });
 }
@@ -173,7 +183,14 @@ function render({ model, el }) {
     };
     document.addEventListener(name, within, { capture: true, signal });
   };
-  const parts = [keepAddress, watchKernel, tellGestures, showProblems, helpTheReader];
+  const parts = [
+    keepAddress,
+    watchKernel,
+    tellGestures,
+    dropSecondClicks,
+    showProblems,
+    helpTheReader,
+  ];
   const tidy = parts.map((part) => part({ model, el, on, scope, signal }));
   return () => {
     stop.abort();

@@ -48,6 +48,7 @@ class Quiz(Shown):
         examiner = Examiner(self._panel.section, self._seed, _opening(self._panel))
         self.sitting = Sitting(self._panel, examiner)
         self.widget.children = [self.sitting.widget]
+        self._panel.tab.reveal(".wg-quiz")
 
     def _complain(self, message: str) -> None:
         self._problem.value = html.problem(message)
@@ -78,7 +79,7 @@ class Sitting:
         )
         self.score, self.asked, self.marking = markup(), markup(), markup()
         self.choices = [button("", partial(self._pressed, n)) for n in range(len(LETTERS))]
-        self.next = button("Next question", lambda: self._do(self._ask), primary=True)
+        self.next = button("Next question", lambda: self._do(self._go_on), primary=True)
         self.load = button("Load it into the panel above", lambda: self._do(self._load))
         self._after = row(self.next, self.load)
         side = [self.asked, box(self.choices, "wg-choices"), self.marking, self._after]
@@ -93,6 +94,10 @@ class Sitting:
 
     def _do(self, action: Callable[[], object]) -> None:
         attempt(action, lambda problem: setattr(self.marking, "value", html.problem(problem)))
+
+    def _go_on(self) -> None:
+        self._ask()
+        self._panel.tab.reveal(".wg-quiz")
 
     def _ask(self) -> None:
         if (question := next(self._examiner, None)) is None:
@@ -144,6 +149,7 @@ class Sitting:
             self.marking.value = shown.marking_html(self.question, option)
             self._draw(self._board, reveal_answers=True)
             self._catch_up()
+            self._panel.tab.reveal(".wg-quiz .widget-html:has(.wg-marking)")
 
     def _load(self) -> None:
         if self._chosen:
