@@ -154,3 +154,17 @@ def test_a_scenario_page_keeps_its_play_in_the_address(visit, monkeypatch):
         == player.play.battle
         != wargame.Battle(wargame.scenario("coc-duel"))
     )
+
+
+def test_a_late_echo_of_a_slider_is_not_a_gesture(visit):
+    panel = visit(id="gw-shooting")
+    for inches in (17.5, 20):
+        panel.set({"distance": inches})
+    (slider := panel.controls.field("distance")).value = 17.499999999999996
+    assert (
+        slider.value
+        == 20
+        == pytest.approx(dist(panel.situation.guns[0].at, panel.situation.target.at))
+    )
+    slider.value = 19.499999999999996
+    assert dist(panel.situation.guns[0].at, panel.situation.target.at) == pytest.approx(19.5)

@@ -1,7 +1,9 @@
 """Widgets for controls: a slider for a number, a list for a choice, boxes for a position."""
 
+from collections import deque
 from collections.abc import Callable, Sequence
 from math import isclose
+from time import monotonic
 from typing import Any, NamedTuple
 
 import ipywidgets as w
@@ -23,6 +25,7 @@ from wargame.wording import noted, spoken
 
 Edit = Callable[[str, Any], object]
 _MOST_SLIDER_STEPS = 400
+_ECHO_SECONDS = 2
 _LONG = 36
 """Characters that fit in one column of a form."""
 
@@ -39,6 +42,7 @@ class _Input:
     def __init__(self, control: Control, edit: Edit) -> None:
         self.control, self._edit, self._showing = control, edit, False
         self.shown: Row | None = None
+        self._sent: deque[tuple[float, float]] = deque(maxlen=100)
         self.fields = _fields(control)
         self.widget = self.fields[0]
         if self.fields[1:]:
@@ -60,13 +64,27 @@ class _Input:
         return int(value) if self.control.kind == "whole" and not value % 1 else value
 
     def _moved(self, change: Any) -> None:
-        echo = isinstance(change.new, float) and isclose(change.new, change.old, abs_tol=1e-6)
-        if not (self._showing or echo):
-            before, self.shown = self.shown, None
-            refused = self._edit(*picked(self.control, self._read(change.owner))) is False
-            # Words stay, to be mended. A number that was refused must not stand beside the answer.
-            if refused and before and self.control.kind not in ("text", "words"):
-                self.show(before)
+        if self._showing:
+            if isinstance(change.owner, w.FloatSlider):
+                self._sent.append((monotonic(), change.new))
+            return
+        if isinstance(change.new, float) and isclose(change.new, change.old, abs_tol=1e-6):
+            return
+        before, self.shown = self.shown, None
+        stands = not self._is_echo(change)
+        if stands:
+            self._sent.clear()
+            stands = self._edit(*picked(self.control, self._read(change.owner))) is not False
+        # Words stay, to be mended. A number that was refused must not stand beside the answer.
+        if before and not stands and self.control.kind not in ("text", "words"):
+            self.show(before)
+
+    def _is_echo(self, change: Any) -> bool:
+        """A browser sends back 17.4999… for 17.5, and by then the slider may have moved on."""
+        lately = (value for when, value in self._sent if monotonic() - when < _ECHO_SECONDS)
+        return change.owner is self.fields[0] and any(
+            0 < abs(change.new - v) < 1e-6 for v in lately
+        )
 
     def show(self, row: Row) -> None:
         if row != self.shown:
@@ -137,7 +155,7 @@ def _fields(control: Control) -> list[Widget]:
     if low is None or high is None or (high - low) / control.step > _MOST_SLIDER_STEPS:
         return [number]
     # A slider's own readout would round what is typed in it to a step.
-    slider = w.IntSlider if whole else w.FloatSlider
+    slider = w.IntSlider if control.step % 1 == low % 1 == 0 else w.FloatSlider
     return [slider(min=low, max=high, step=control.step, readout=False, **shared), number]
 
 

@@ -229,6 +229,14 @@ class Panel(Shown):
 
     def _show(self) -> None:
         """Bring every part of the panel into line with the present state."""
+        with self.tab.together():
+            self._show_ruling()
+            self.more.refresh()
+            self.tab.problem = ""
+        self.drawers.refresh()  # These may be slow, and show their progress.
+        self.tab.keep(self._address)
+
+    def _show_ruling(self) -> None:
         situation, ruling, scene = self.situation, self.ruling, self.scene
         after_order = self.history.present.just_ordered
         self.verdict.value = html.verdict(ruling, scene.now, after_order=after_order)
@@ -244,10 +252,6 @@ class Panel(Shown):
         reveal(self._bars, bool(bars))
         tables = html.log(scene.dice) + html.grids(scene.grids)
         self.below.value = html.assumed(ruling) + learning.notices(self) + tables
-        self.more.refresh()
-        self.drawers.refresh()
-        self.tab.problem = ""
-        self.tab.keep(self._address)
 
     def _draw(self) -> None:
         boards = {each.view or "Table": each for each in self.scene.boards}

@@ -2,9 +2,11 @@
 
 import asyncio
 import os
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any, ClassVar
 
+import ipywidgets as w
 from traitlets import Unicode
 
 from wargame.errors import InputError
@@ -12,7 +14,7 @@ from wargame.files import addresses, links, storage
 from wargame.files.documents import Document
 from wargame.files.storage import Subject
 from wargame.views.display import attempt, served_live
-from wargame.views.widgets import InBrowser, module
+from wargame.views.widgets import InBrowser, Widget, module
 
 Kept = tuple[Document, str]
 """A page's state: a file of it, and anything else as a query."""
@@ -39,10 +41,11 @@ class Tab(InBrowser):
         place = addresses.binder() if os.getenv("BINDER_REPO_URL") else None
         super().__init__(elsewhere=(place or addresses.local()).page(page))
         self._page, self._restore, self._returned = page, restore, returned
-        self._presses, self._held = 0, False
+        self._presses, self._held, self._listening = 0, False, False
         self._writing: asyncio.TimerHandle | None = None
 
     def receive(self, message: Mapping[str, Any]) -> None:
+        self._listening = True
         if "held" in message:
             self._presses, self._held = self._presses + 1, message["held"]
         elif "address" in message:
@@ -60,6 +63,26 @@ class Tab(InBrowser):
         """Show a message beside whatever the reader touched last, until the next gesture."""
         self.problem = ""  # The same mistake may be made twice.
         self.problem = message
+
+    @contextmanager
+    def together(self) -> Iterator[None]:
+        """Send every widget's changes as one message, so that they are painted in one frame."""
+        if not self._listening:
+            yield
+            return
+        held: list[tuple[str, Any, int]] = []
+        data: list[Any] = []
+
+        def hold(widget: Widget, message: Any, buffers: Sequence[Any] | None = None) -> None:
+            held.append((widget.model_id, message, len(buffers or ())))
+            data.extend(buffers or ())
+
+        send, w.Widget._send = w.Widget._send, hold
+        try:
+            yield
+        finally:
+            w.Widget._send = send
+            self.send({"together": held}, data)
 
     def reveal(self, selector: str, block: str = "nearest") -> None:
         """Scroll a part of this tab's view into sight."""

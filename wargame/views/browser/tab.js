@@ -198,4 +198,20 @@ function render({ model, el }) {
   };
 }
 
-export default { render };
+// Python sends the changes to many widgets as one message.
+function initialize({ model }) {
+  const apply = async (messages, data) => {
+    for (const [id, message, count] of messages) {
+      const buffers = data.splice(0, count);
+      const widget = await model.widget_manager.get_model(id).catch(() => {}); // It may be closed.
+      widget?._handle_comm_msg({ content: { data: message }, buffers, parent_header: {} });
+    }
+  };
+  let inTurn = Promise.resolve();
+  model.on("msg:custom", ({ together }, data) => {
+    if (together) inTurn = inTurn.then(() => apply(together, data)).catch(console.error);
+  });
+  model.send({ ping: true });
+}
+
+export default { initialize, render };
