@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 import wargame
 from scripts.browser import Hand, drawn, middle, workbook
 from tests.support import every_section
+from wargame.core.catalogue import lessons
 
 LONG = int(os.getenv("WALK", "0"))
 WAYS = [("0", "mouse"), ("1", "touch"), *([("1", "mouse"), ("0", "touch")] if LONG else [])]
@@ -104,6 +105,8 @@ class Walker:
 @every_section
 def test_the_answer_is_always_that_of_the_address(way, browser, id):
     server, seed, pointer = way
+    if not LONG and [*lessons()].index(id) % 2 != int(seed):
+        pytest.skip("the short walk takes each page one way")
     touch, random = pointer == "touch", Random(f"{id} {seed} {pointer}")
     size = {"width": 390 if touch else 1280, "height": 720, "has_touch": touch}
     with server.visit(browser, "api", **size) as page:
@@ -120,7 +123,7 @@ def test_the_answer_is_always_that_of_the_address(way, browser, id):
 
         gestures = ["slide", "drag", "order", "order", "choose", "key", "undo"]
         walk = random.choices([*gestures * 3, "reload"], k=LONG)
-        walk = walk or [*random.sample(gestures[:5], 4), "undo", *["reload"][:touch]]
+        walk = walk or [*random.sample(gestures[:5], 4), "undo", "reload"]
         past = [walker.seen()]
         for gesture in walk:
             print(gesture, page.url)

@@ -113,7 +113,7 @@ function dropSecondClicks({ on }) {
     const near = Math.hypot(clientX - last.clientX, clientY - last.clientY) < 12;
     const same = pressed?.textContent === last.label;
     const soon = timeStamp - last.timeStamp < (same ? DOUBLE_CLICK : SLOW_DOUBLE_CLICK);
-    const second = near && soon && (detail > 1 || pointerType === "touch" || !same);
+    const second = near && soon && (detail > 1 || pointerType === "touch");
     if (pressed && second && !(again && last.again)) event.stopPropagation();
     else last = { clientX, clientY, timeStamp, again, label: pressed?.textContent };
   });
