@@ -9,14 +9,10 @@ from matplotlib import pyplot
 
 import wargame
 from benchmarks.moves import sliders
-from wargame.play.battle import Play, editing, tabletop
-from wargame.play.forecasts.forecast import Forecast
-from wargame.render import narration, playthrough, plots
+from wargame.render import plots
 from wargame.render.layers import layers
 from wargame.render.text import ruling_text
 from wargame.scene.shapes import Board, Chart
-
-SCENARIO = "coc-duel"
 
 
 def _show(boards: Sequence[Board], charts: Sequence[Chart], text: str) -> None:
@@ -54,37 +50,7 @@ def _section(id: str) -> None:
     ipywidgets.interact(draw, value=slider)
 
 
-def _player() -> None:
-    forecast = Forecast(play := Play(wargame.scenario(SCENARIO)))
-    play.finish()
-
-    def draw(step: int) -> None:
-        play.at = step
-        board = tabletop.board(play.battle, play.next.line.moves[0] if play.next else None)
-        swing = forecast.chances.review(play.past[-2:])
-        story = narration.moment_lines(play.scenario, play.now, *swing)
-        _show([board], playthrough.charts(forecast), "\n".join(story))
-
-    ipywidgets.interact(draw, step=ipywidgets.IntSlider(play.at, max=play.at))
-
-
-def _builder() -> None:
-    scenario = wargame.scenario(SCENARIO)
-
-    def draw(heading: int) -> None:
-        play = Play(editing.placed(scenario, {f"{scenario.units[0].name}.heading": heading}))
-        board = tabletop.board(play.battle, play.script.lines[0].moves[0])
-        _show([board], [], Forecast(play).verdict)
-
-    ipywidgets.interact(draw, heading=ipywidgets.IntSlider(max=359))
-
-
-def page(name: str) -> None:
-    if name == "scenarios":
-        _player()
-    elif name == "scenario-builder":
-        _builder()
-    else:
-        _section(name)
+def page(id: str) -> None:
+    _section(id)
     # Voilà can miss the cell's reply, and wait for ever, if it comes while an `Output` is syncing.
     sleep(0.5)

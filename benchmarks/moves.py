@@ -11,13 +11,12 @@ import psutil
 from jupyter_client.manager import run_kernel
 
 import wargame
-from benchmarks.timing import Result, forget, percentile, within
+from benchmarks.timing import Result, forget, percentile
 from wargame.core import catalogue
 from wargame.core.fields import NUMERIC, Control
 from wargame.core.section import Section
 from wargame.core.situation import Situation
 from wargame.core.terrain import OnTable
-from wargame.files.scenarios import shipped
 from wargame.forms import adding, controls
 
 
@@ -82,28 +81,6 @@ def page_times(id: str) -> list[list[float]]:
     return [move_times(panel, start) for start in (panel.opening, crowded(panel.section))]
 
 
-def step_times(name: str) -> list[float]:
-    """Each press of Step, through one play of a scenario."""
-    player, times = wargame.Player(name), []
-    while not player.buttons["Step"].disabled:
-        begun = perf_counter()
-        player.buttons["Step"].click()
-        times.append((perf_counter() - begun) * 1000)
-    return times
-
-
-def drop_times(name: str) -> list[float]:
-    """The umpire moves a unit, so that the whole scenario's odds are worked out again."""
-    player, times = wargame.Player(name), []
-    unit = player.play.scenario.units[-1]
-    x, y = unit.fields.get("at")
-    for at in ((x + 1, y), (x, y + 1), (x - 1, y)):
-        begun = perf_counter()
-        player.set({f"{unit.name}.at": at})
-        times.append((perf_counter() - begun) * 1000)
-    return times
-
-
 def soak() -> list[float]:
     """Widgets and megabytes gained over a thousand moves, once every shade has been seen."""
     from ipywidgets.widgets.widget import _instances
@@ -139,10 +116,6 @@ def run() -> Iterator[Result]:
                 "10 ms; 30 ms",
                 median(usual) <= 10 and median(crowd) <= 30,
             )
-        steps = max(median(_in_kernel(client, f"step_times({name!r})")) for name in shipped())
-        yield within("Python per step, slowest scenario", steps, 10)
-        drops = max(median(_in_kernel(client, f"drop_times({name!r})")) for name in shipped())
-        yield within("Python to drop a unit, slowest scenario", drops, 10)
         widgets, memory = _in_kernel(client, "soak()")
         gained = f"{widgets:+} widgets, {memory:+.1f} MB"
         yield Result("1,000 slider moves", gained, "none; flat", widgets <= 0 and memory < 5)

@@ -35,5 +35,7 @@ def run() -> Iterator[Result]:
             f"one ruling, {id}", measured, "2 ms; twice icepool", ours <= min(2, 2 * script)
         )
     yield within("slowest 50-point sweep of a main slider", max(_sweeps()), 250)
-    slowest = max(cold(partial(wargame.resolve, each))[0] for each in shipped().values())
-    yield within("slowest shipped scenario", slowest, 200)
+    slowest = max(
+        cold(partial(wargame.resolve, each))[0] for each in shipped().values() if each.steps
+    )
+    yield within("slowest shipped script", slowest, 200)

@@ -14,8 +14,8 @@ from scripts.browser import Server, workbook
 from scripts.refresh_notebooks import KERNEL, NOTEBOOKS
 from wargame.core import catalogue
 
-MOVING = (*catalogue.lessons(), "scenarios", "scenario-builder")
-"""The pages that have something to move."""
+MOVING = tuple(catalogue.lessons())
+"""The pages that have a slider to move."""
 EMPTY = "import bqplot\nbqplot.Figure()"
 FLOOR = """
 import bqplot as bq, ipywidgets as w

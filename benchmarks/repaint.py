@@ -9,18 +9,22 @@ from statistics import median
 from playwright.sync_api import Browser, Page
 from playwright.sync_api import TimeoutError as PageTimeout
 
-from benchmarks.interact import SCENARIO
+from benchmarks.battles import lines
 from benchmarks.pages import MOVING, served
 from benchmarks.timing import Result, percentile, within
 from scripts.browser import Server, chromium, middle
-from wargame.files import scenarios
+from wargame.core.catalogue import games
+from wargame.files import links, storage
 
 PRESSES = 24
 _RELOADS = 4
+SEED = 200
+_ODDS = (".widget-html:has(.wg-who)", ".wg-working", ".wg-key > .wg-assumed")
+"""They follow in their own time, and are no part of a repaint."""
 
 # Runs from the input event to the end of the frame that paints the page's last change. Each change
 # resizes a probe, whose observer is called in that very frame, just before it is painted.
-_STOPWATCH = """() => {
+_STOPWATCH = """ignored => {
     let start, painted, quiet, changes = 0;
     for (const name of ["keydown", "mousemove"])
         addEventListener(name, () => { start = performance.now(); }, true);
@@ -32,7 +36,7 @@ _STOPWATCH = """() => {
         const blank = document.querySelector(".widget-interact:not(:has(img))");
         if (!blank) quiet = setTimeout(() => window.finish?.(painted - start), 150);
     };
-    const local = ".widget-slider, .wg-hands, .widget-output:not(:has(img))";
+    const local = ".widget-slider, .wg-hands, .widget-output:not(:has(img))" + ignored;
     const answers = ({target}) => !(target.closest ? target : target.parentElement)?.closest(local);
     new MutationObserver(records => records.some(answers) && changed())
         .observe(document.body, {subtree: true, childList: true, attributes: true});
@@ -40,9 +44,9 @@ _STOPWATCH = """() => {
 }"""
 
 
-def _watch(page: Page) -> None:
+def _watch(page: Page, ignored: str = "") -> None:
     page.wait_for_timeout(1500)
-    page.evaluate(_STOPWATCH)
+    page.evaluate(_STOPWATCH, ignored)
 
 
 def _timed(page: Page, acts: list[Callable[[], None]]) -> list[float]:
@@ -92,23 +96,34 @@ def _baseline(server: Server, browser: Browser, name: str, ready: str, count: in
         return _presses(page, count)
 
 
-def _set_up(page: Page, id: str) -> None:
-    """The player's slider needs a play to move through, and the builder's needs a unit."""
-    if id == "scenarios":
-        page.get_by_role("button", name="Play to the end").click()
-    elif id == "scenario-builder":
-        page.get_by_label("Start from").select_option(label=scenarios.titles()[SCENARIO])
-        page.get_by_role("button", name="Start", exact=True).click()
+def _picks(page: Page) -> list[float]:
+    units = page.locator(".wg-ours button, .wg-theirs button")
+    return _timed(page, [partial(units.nth(n).press, "Enter") for n in range(units.count())])
+
+
+def _umpires_table(server: Server, browser: Browser, game: str) -> Result:
+    """While its odds are being worked out, which takes longer than all of this."""
+    code = links.encode(storage.to_document(lines(game, SEED)), links.LONGEST)
+    with server.visit(browser, f"voila/render/scenarios.ipynb#s={code}") as page:
+        page.get_by_role("button", name="Orange 10").wait_for()
+        _watch(page, "".join(f", {part}" for part in _ODDS))
+        picks, drags = _picks(page), _drags(page)
+    measured = f"picking {median(picks):.0f} ms, at worst {max(picks):.0f}; "
+    measured += f"drag {median(drags):.0f} ms, p95 {percentile(drags, 0.95):.0f}"
+    met = max(picks) <= 100 and percentile(drags, 0.95) <= 35
+    return Result(f"ten a side, {games()[game].title}", measured, "100 ms; 35 ms", met)
 
 
 def run() -> Iterator[Result]:
     with served() as server, chromium() as browser:
         floor = percentile(_baseline(server, browser, "floor", ".curve", 2 * PRESSES), 0.95)
         yield within("repaint p95, a panel that moves one line", floor, 35)
-        for id in os.environ.get("PAGES", "").split() or MOVING:
+        wanted = os.environ.get("PAGES", "").split() or (*MOVING, "scenarios")
+        if "scenarios" in wanted:
+            yield from (_umpires_table(server, browser, game) for game in ("coc", "ir", "gw", "as"))
+        for id in (each for each in wanted if each in MOVING):
             theirs = median(_baseline(server, browser, f"interact-{id}", "img", 8))
             with server.live(browser, id) as page:
-                _set_up(page, id)
                 _watch(page)
                 moves = {"key": _presses(page, PRESSES), "drag": _drags(page)}
             ours = {name: median(times) for name, times in moves.items() if times}

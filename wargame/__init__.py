@@ -24,8 +24,7 @@ if TYPE_CHECKING:
     from wargame.views.learning.index import clause_index, quick_reference
     from wargame.views.navigation import contents, links
     from wargame.views.panel import Panel
-    from wargame.views.scenario.builder import Builder
-    from wargame.views.scenario.player import Player
+    from wargame.views.scenario.table import Builder, Player
 
 __all__ = [
     "Battle",
@@ -57,11 +56,11 @@ __all__ = [
 # Loaded on first use, so that a script or the command line never waits for what it does not need.
 _LAZY = {
     "Battle": "play.battle",
-    "Builder": "views.scenario.builder",
+    "Builder": "views.scenario.table",
     "Coach": "play.forecasts.coach",
     "Panel": "views.panel",
     "Play": "play.battle",
-    "Player": "views.scenario.player",
+    "Player": "views.scenario.table",
     "Scenario": "play.battle",
     "balance": "play.forecasts.balance",
     "clause_index": "views.learning.index",

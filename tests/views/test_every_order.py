@@ -44,7 +44,7 @@ def press_each(panel, situation):
         assert "wg-hidden" not in panel.orders.buttons[id]._dom_classes, (id, situation)
         rolled = Roller(id)
         expected = panel.section.carry_out(situation, id, rolled)
-        panel.orders.typed = " ".join(face for throw in rolled.log for face in throw.typed)
+        panel.orders.tray.typed = " ".join(face for throw in rolled.log for face in throw.typed)
         panel.orders.buttons[id].click()
         assert not panel.tab.problem, (id, situation)
         assert (panel.situation, panel.orders.log) == (expected, rolled.log)

@@ -145,17 +145,6 @@ def test_a_corrected_unit_takes_its_new_figures_on_the_table(visit):
     assert panel.situation.tank.movement == 7
 
 
-def test_a_scenario_page_keeps_its_play_in_the_address(visit, monkeypatch):
-    visit()
-    (player := wargame.Player("coc-duel")).buttons["Step"].click()
-    monkeypatch.setenv("QUERY_STRING", player.tab.address[1:])
-    assert (
-        wargame.Player("coc-duel").play.battle
-        == player.play.battle
-        != wargame.Battle(wargame.scenario("coc-duel"))
-    )
-
-
 def test_a_late_echo_of_a_slider_is_not_a_gesture(visit):
     panel = visit(id="gw-shooting")
     for inches in (17.5, 20):

@@ -62,7 +62,7 @@ def test_an_assumed_value_is_changed_where_it_is_listed(panel):
 
 
 def test_firing_leaves_the_barrel_on_the_target_and_undo_takes_it_back(panel):
-    panel.orders.typed = "1 1"
+    panel.orders.tray.typed = "1 1"
     panel.orders.buttons["fire"].click()
     assert panel.controls.field("firer.turret").value == pytest.approx(60, abs=0.01)
     panel.undo.click()

@@ -11,7 +11,6 @@ from wargame.core import catalogue
 from wargame.files import house_rules, own_units, sheets, storage
 from wargame.forms import controls
 from wargame.render import handouts
-from wargame.views.scenario.builder import Builder
 
 SHARE, UNITS = "Link, file or handout", "Your own units"
 
@@ -138,8 +137,8 @@ def test_a_damaged_store_of_units_is_named_and_the_page_still_works(served):
 def test_an_own_unit_joins_a_scenario_in_the_builder_and_travels_in_its_link(served):
     served("")
     own_units.keep(sheets.read("mine.csv", CLEAN.encode(), "gw").units)
-    builder = Builder("gw-a7v")
-    builder.pieces.select(1)
-    builder.pieces.settings.form.field("unit1.unit").value = "Tortue blindée"
-    piece = wargame.load(wargame.link(builder.scenario, "a/b")).units[1].fields
+    builder = wargame.Builder("gw-a7v")
+    builder.setting_up.recruit.widget.value = "Tortue blindée"
+    builder.setting_up.adders.receive({"press": "add", "text": "them"})
+    piece = wargame.load(wargame.link(builder.scenario, "a/b")).units[-1].fields
     assert (piece.unit, piece.movement, len(piece.secondary)) == ("Tortue blindée", 5.5, 1)

@@ -19,8 +19,8 @@ def given(id, order, *typed):
     panel = wargame.Panel(id)
     panel.orders.buttons[order].click()
     for text in typed:
-        panel.orders.press("type", text)
-        panel.orders.press("enter")
+        panel.orders.tray.press("type", text)
+        panel.orders.tray.press("enter")
     return panel
 
 
@@ -28,12 +28,12 @@ def test_each_roll_is_asked_for_in_turn_and_can_be_taken_back():
     panel = given("coc-turrets", "fire")
     assert "Roll 2 dice, needing 7+ in all" in words(panel.orders.tray.asking)
     for face in "34":
-        panel.orders.press("face", face)
+        panel.orders.tray.press("face", face)
     assert "Hit. Now 14 dice, needing 5+" in words(panel.orders.tray.asking)
     assert panel.situation == panel.opening
     panel.undo.click()
     assert 'data-face="3"' in panel.orders.tray.asking.partition("wg-keys")[0]
-    panel.orders.press("rest")
+    panel.orders.tray.press("rest")
     assert panel.orders.log[0].faces[0] == "3" and not panel.orders.tray.asking
 
 
@@ -56,13 +56,13 @@ def test_a_total_or_a_count_does_what_the_faces_would():
 )
 def test_dice_that_cannot_be_are_named_and_stay_typed(typed, told):
     panel = given("coc-turrets", "fire", typed)
-    assert told in panel.tab.problem and panel.orders.typed == typed
+    assert told in panel.tab.problem and panel.orders.tray.typed == typed
     assert "Roll 2 dice" in words(panel.orders.tray.asking)
 
 
 def test_a_refused_order_gives_its_reason_whatever_is_typed():
     panel = wargame.Panel("ir-sperber")
-    panel.orders.press("type", "7")
+    panel.orders.tray.press("type", "7")
     panel.orders.buttons["direct"].click()
     assert panel.tab.problem.startswith("Not allowed.") and "'7'" not in panel.tab.problem
     assert panel.undo.disabled
@@ -79,7 +79,7 @@ def test_a_move_in_the_middle_of_an_order_cancels_it_and_says_so():
 def test_enter_alone_carries_any_order_through(id):
     panel = given(id, wargame.section(id).orders[0].id)
     for _ in range(500):  # Those that come after the end must not begin another.
-        panel.orders.press("enter")
+        panel.orders.tray.press("enter")
     assert "what happened" in panel.orders.tray.telling and not panel.tab.problem
 
 

@@ -72,10 +72,10 @@ def play(source: str | None, seed: int | None, best: bool, ask: bool, save: Path
         click.echo("\n".join(text.columns(list(scenarios.titles().items()), "")))
         return
     scenario, seed = opened_scenario(source), randrange(10_000) if seed is None else seed
-    if not scenario.steps:
+    game = Play(scenario, seed)
+    if game.now.free:
         fighting.play(scenario, seed, best=best, ask=ask, save=save)
         return
-    game = Play(scenario, seed)
     with progress_line("the odds") as progress:
         forecast = Forecast(game, progress, rough=True)
         if ask:

@@ -132,6 +132,10 @@ class Game:
     cover: str
     """The section whose table stands for the game on the start page."""
     sources: Mapping[str, str]
+    turn: str = "Turn"
+    """What it calls one."""
+    recruits: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    """Units that are in no roster: for each, a role that it is `like`, and its fields."""
 
     def _read(self, name: str) -> dict[str, Any]:
         return tomllib.loads((DATA / self.id / name).read_text("utf-8"))

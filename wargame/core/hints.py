@@ -58,6 +58,10 @@ class Marches(NamedTuple):
     """The value that lists the terrain which the unit cannot enter."""
     berth: Callable[[Any], float]
     """How far from its centre a unit can stop such a move."""
+    towards: Callable[[Any, float | None, float], list[Way]]
+    """For a unit that has been dragged: on a heading, and for no more than so many inches."""
+    reach: Callable[[Any, Book], float]
+    """The furthest that a unit could still go this turn."""
 
 
 Hint = Routine | Attacks | Prepares | Marches

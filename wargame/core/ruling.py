@@ -110,6 +110,8 @@ class Headline(NamedTuple):
 
     label: str
     chance: Fraction
+    kills: Fraction | None = None
+    """Where the chance is only to hit, that of putting the target out of the fight."""
 
 
 class Verdict(NamedTuple):

@@ -17,8 +17,8 @@ from wargame.core.piece import Piece
 from wargame.core.rulebook import Book
 from wargame.core.situation import Situation, keep_apart
 from wargame.errors import InputError
-from wargame.scene import inks
-from wargame.scene.shapes import Area, Board, Handle, Label, Line, Shape
+from wargame.scene import inks, tokens
+from wargame.scene.shapes import Area, Board, Grip, Handle, Label, Line, Shape
 from wargame.table import woods
 from wargame.table.angles import Point, ahead, at_most
 from wargame.table.shapes import polygon
@@ -115,7 +115,7 @@ _LAYOUTS: deque[_Layout] = deque(maxlen=4)
 
 def _layout(terrain: tuple[Terrain, ...]) -> _Layout:
     """Found by identity, since hashing the terrain would take as long as sorting it again."""
-    for each in _LAYOUTS:
+    for each in tuple(_LAYOUTS):  # A background job may be adding to it.
         if each.terrain is terrain:
             return each
     _LAYOUTS.appendleft(fresh := _Layout(terrain))
@@ -305,9 +305,13 @@ class OpenGround(Ground):
             ground=ground,
             ruler='"',
             handles=tuple(Handle(path, at, self._radius(path)) for path, at in self.spots()),
-            grips=self.grips(),
+            grips=[*self.grips(), *self._terrain_grips()],
             terrain_at=self._path_at,
         )
+
+    def _terrain_grips(self) -> Iterator[Grip]:
+        for place, each in enumerate(self.terrain):
+            yield tokens.nose(each.at, each.heading, each.depth)._replace(piece=f"terrain.{place}")
 
     def _radius(self, path: str) -> float:
         held = self.get(path.removesuffix(".at"))

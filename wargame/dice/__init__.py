@@ -8,6 +8,7 @@ from wargame.dice.die import Die, numbered
 from wargame.dice.exact import TooManyOutcomes, chained, exact, explore, over_turns, worked_out
 from wargame.dice.odds import Odds
 from wargame.dice.procedure import Dice, Procedure, Step
+from wargame.dice.resumed import Resumed
 from wargame.dice.rolls import Roll
 from wargame.dice.thrown import NeedDice, Replay, Roller, Throw, Thrower
 
@@ -18,6 +19,7 @@ __all__ = [
     "Odds",
     "Procedure",
     "Replay",
+    "Resumed",
     "Roll",
     "Roller",
     "Step",

@@ -1,11 +1,13 @@
 """Scenario files, and the scenarios that come with the workbook."""
 
+from functools import cache
+
 from wargame.core.catalogue import DATA, games
 from wargame.core.model import flattened
 from wargame.errors import InputError, unknown
 from wargame.files import documents
 from wargame.files.documents import FORMAT, Document
-from wargame.play.battle import Battle, Scenario
+from wargame.play.battle import Battle, Play, Scenario
 
 KIND = "scenario"
 _SHELF = DATA / "scenarios"
@@ -33,10 +35,20 @@ def _as_played(given: Document) -> Document:
 def to_document(subject: Scenario | Battle) -> Document:
     """Everything that the odds depend on, and the dice of any play so far."""
     scenario: Scenario = subject.saved() if isinstance(subject, Battle) else subject
-    said = {key: each for key, each in scenario.in_full().items() if each not in ([], {})}
+    return _document_of(scenario.in_full())
+
+
+def of_play(play: Play) -> Document:
+    """The same for a play that is at its last moment, without playing it all again."""
+    return _document_of(play.saved().in_full(play))
+
+
+def _document_of(in_full: Document) -> Document:
+    said = {key: each for key, each in in_full.items() if each not in ([], {})}
     return {"format": FORMAT, "kind": KIND, **said}
 
 
+@cache
 def titles() -> dict[str, str]:
     """The title of each shipped scenario by its name, without loading any game."""
     return {name: _document(name)["title"] for name in names()}

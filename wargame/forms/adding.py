@@ -1,5 +1,6 @@
 """Putting one more piece, or more terrain, on the table."""
 
+from collections.abc import Iterable
 from typing import Any, TypeVar
 
 from wargame.core.fields import Control
@@ -37,10 +38,13 @@ def kinds(listing: Control) -> dict[str, dict[str, Any]]:
     return {f"{listing.label}: {name}": each for name, each in found.items()} or {listing.label: {}}
 
 
-def with_another(situation: M, path: str, given: dict[str, Any] | None = None) -> M:
+def with_another(
+    situation: M, path: str, given: dict[str, Any] | None = None, others: Iterable[Model] = ()
+) -> M:
     """The situation with one more entry in a list, on the nearest free ground.
 
-    It has the fields that are `given` or, with none, is of the same kind as the last."""
+    It has the fields that are `given` or, with none, is of the same kind as the last. It
+    keeps clear of any `others` too."""
     listing = controls.field_at(situation, path)
     fresh = last = listing.value[-1] if listing.value else listing.item()
     if isinstance(last, Model) and given is not None:
@@ -54,7 +58,7 @@ def with_another(situation: M, path: str, given: dict[str, Any] | None = None) -
     pace = 1 if isinstance(x, int) else 4
     spots = [(x + dx * pace, y + dy * pace) for dx, dy in _SPIRAL]
     entries = [fresh.changed({"at": spot}) if isinstance(fresh, Model) else spot for spot in spots]
-    taken = [_ground_under(each) for each in _placed(controls.whole(situation))]
+    taken = [_ground_under(each) for each in (*_placed(controls.whole(situation)), *others)]
     first = None
     for free in (True, False):  # On a full table it goes wherever it is allowed.
         for entry in entries:

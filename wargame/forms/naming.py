@@ -38,8 +38,24 @@ def in_words(section: Section[Any], situation: Situation, error: InputError) -> 
         return label(path[0]) or label(beside) or path[0]
 
     problem, field = _PATH.sub(spelt_out, error.problem), error.field
-    for stiff, plain in _PLAINER.items():
-        problem = re.sub(stiff, plain, problem)
+    problem = _plainly(problem)
     # A number of a position has no label of its own.
     name = field and (label(field) or label(field.rpartition(".")[0]))
     return InputError(problem, name) if name else InputError(capitalised(problem))
+
+
+def on_the_table(error: InputError) -> InputError:
+    """For the umpire's table, where the control that was touched says which setting is meant."""
+    if error.file:
+        return error
+    # A scenario counts its steps and units from one: "step 3: cast".
+    place = " ".join(re.findall(r"\b(?:step|option) \d+:", error.field))
+    problem = re.sub(r"(?<=\w)\.at\b", "", _plainly(error.problem))
+    lead = "That " if re.match(r"(should|is|cannot|needs|has|makes)\b", problem) else ""
+    return InputError(capitalised(f"{place} {lead}{problem}".strip()))
+
+
+def _plainly(problem: str) -> str:
+    for stiff, plain in _PLAINER.items():
+        problem = re.sub(stiff, plain, problem)
+    return problem

@@ -129,7 +129,7 @@ def _playthrough(scenario: "Scenario", reel: _Reel) -> Markup:
         reel.report(reel.count / len(play.moments))
 
     play = Play(scenario)
-    while not play.over:
+    while play.next and not scenario.played:  # A game that is half played stops there.
         play.step()
         go_on()
     forecast = Forecast(play, lambda _: go_on(), rough=True)

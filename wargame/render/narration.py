@@ -10,8 +10,8 @@ from wargame.play.battle import Scenario
 from wargame.play.battle.fighting import Fight, Given
 from wargame.play.battle.playing import Moment
 from wargame.play.battle.setup import RESULTS, Setup
-from wargame.play.forecasts.chances import Swing
-from wargame.play.forecasts.forecast import BY_STANDING_ORDERS, Forecast
+from wargame.play.forecasts.chances import BY_STANDING_ORDERS, Swing
+from wargame.play.forecasts.forecast import Forecast
 from wargame.play.odds.outlook import Outlook, margin, points, share
 from wargame.render.text import assumption_lines, cited, columns, log_lines
 from wargame.scene.shapes import Grid
@@ -126,7 +126,7 @@ def small_print(forecast: Forecast) -> str:
     return " ".join(those_that_apply(notes))
 
 
-def heading(scenario: Scenario, moment: Moment) -> str:
+def heading(scenario: Setup, moment: Moment) -> str:
     return f"{scenario.turn_name} {moment.turn}: {moment.title}" if moment.turn else moment.title
 
 

@@ -10,8 +10,8 @@ from wargame.render.environment import render
 from wargame.render.svg import board_svg
 
 _AT_THE_CLUB = {
-    "scenarios": "Scenarios",
-    "scenario-builder": "Build a scenario",
+    "scenarios": "The umpire's table",
+    "scenario-builder": "Set up a battle",
     "rules-index": "Index of rules",
 }
 

@@ -1,13 +1,10 @@
-"""A play of a scenario as HTML: the parts of the live page, and a still for each step."""
-
-from functools import partial
+"""A play of a scenario as HTML: its odds, and a still for each step."""
 
 from markupsafe import Markup
 
 from wargame.core.catalogue import games
 from wargame.play.battle import Scenario, tabletop
 from wargame.play.battle.playing import Moment
-from wargame.play.battle.script import Move
 from wargame.play.battle.setup import RESULTS
 from wargame.play.forecasts.chances import Swing
 from wargame.play.forecasts.forecast import Forecast
@@ -33,22 +30,6 @@ def standing(forecast: Forecast) -> Markup:
 def banner(when: str, text: str, assumes: str = "", *, lost: bool = False) -> Markup:
     tone = "no" if lost else "yes"
     return render("standing.html", when=when, text=capitalised(text), assumes=assumes, tone=tone)
-
-
-def veil(message: str) -> Markup:
-    return Markup("<p>{}</p>").format(message)
-
-
-def coming(forecast: Forecast, move: Move | None, *, own: bool) -> Markup:
-    """The next step, or the umpire's `own` order in its place."""
-    play = forecast.play
-    if not (play.next and move):
-        return render("coming.html", title="", scripted=bool(play.scenario.steps))
-    line, refusal = play.next.line, move.ready(play.battle.position).refusal
-    choosing = bool(line.step.options) and not own
-    title, say = (line.title, line.step.say) if choosing else (move.title, "")
-    context = {"say": say, "refusal": refusal, "choosing": choosing}
-    return render("coming.html", title=title, side=narration.deciding(forecast)[1], **context)
 
 
 def in_full(forecast: Forecast) -> Markup:
@@ -77,12 +58,6 @@ def told(scenario: Scenario, moment: Moment, swing: Swing) -> Markup:
 def last_step(forecast: Forecast) -> Markup:
     play = forecast.play
     return told(forecast.scenario, play.now, *forecast.chances.review(play.past[-2:]))
-
-
-def log(forecast: Forecast) -> Markup:
-    s, swings = forecast.scenario, forecast.review()
-    steps = Markup().join(map(partial(told, s), forecast.play.past[1:], swings))
-    return steps + Markup("<p><b>{}</b></p>").format(narration.reckoning(s, swings))
 
 
 def charts(forecast: Forecast) -> list[Chart]:

@@ -33,8 +33,8 @@ Change = Callable[[Mapping[str, Any]], object]
 _BANDS = (25, 30, 40, 50, 60)
 """The layers that part zones, shadows, terrain, lines, pieces and ruler, which move separately."""
 _PICK = "Edit a piece or terrain"
-_MOST_GRIPS = 12
-"""On a table with more, only the piece that has been picked shows its own."""
+_MOST_GRIPS = 8
+"""With more pieces than this, only the one that has been picked shows its own. So does terrain."""
 _TIPS = {
     "piece": "Drag to move it",
     "terrain": "Drag to move it",
@@ -177,8 +177,9 @@ class BoardView:
         if self.held or self._click:
             return
         board, (left, bottom, right, top) = self.board, self.board.bounds
-        few = len(board.grips) <= _MOST_GRIPS
-        self.handles = [*board.handles, *(g for g in board.grips if few or g.piece == self._picked)]
+        pieces = {each.piece for each in board.handles if each.kind == "piece"}
+        shown = {self._picked, *(pieces if len(pieces) <= _MOST_GRIPS else ())}
+        self.handles = [*board.handles, *(each for each in board.grips if each.piece in shown)]
 
         def share(point: Point) -> list[float]:
             across, down = (point[0] - left) / (right - left), (top - point[1]) / (top - bottom)

@@ -1,5 +1,6 @@
 """Getting things out of a page and into it: downloads, the clipboard and uploads."""
 
+import re
 from base64 import b64encode
 from collections.abc import Callable
 from typing import Any
@@ -17,6 +18,11 @@ def download_link(label: str, file_name: str, text: str) -> Markup:
         '<a class="wg-button" download="{}" href="data:application/octet-stream;base64,{}">{}</a>'
     )
     return Markup(link).format(file_name, b64encode(text.encode()).decode(), label)
+
+
+def file_name(title: str) -> str:
+    """Without its ending."""
+    return re.sub(r"\W+", "-", title.lower()).strip("-")[:60] or "scenario"
 
 
 def copy_box(label: str, text: str) -> Markup:

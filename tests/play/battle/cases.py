@@ -8,7 +8,8 @@ import wargame
 from wargame import Scenario
 from wargame.files import scenarios
 
-every_scenario = pytest.mark.parametrize("name", scenarios.names())
+SCRIPTS = [name for name in scenarios.names() if not name.endswith("-club")]
+every_scenario = pytest.mark.parametrize("name", SCRIPTS)
 
 KILL = "6 6 " + "6 " * 14 + "1 " * 7 + "1"
 """The Panther hits, every strike counts, no armour saves, and the Cromwell is knocked out."""

@@ -35,7 +35,9 @@ OTHER_RULES = {
 }
 
 
-@pytest.mark.parametrize("name", [n for n in scenarios.names() if not n.startswith("mg")])
+@pytest.mark.parametrize(
+    "name", [n for n in scenarios.names() if not (n.startswith("mg") or n.endswith("-club"))]
+)
 def test_no_change_of_the_rules_alters_a_saved_play(name):
     play = finished(name)
     other = play.saved().changed({"values": OTHER_RULES[play.scenario.game]})

@@ -63,11 +63,11 @@ class Battle:
 
     def orders(self, unit: str | None = None) -> list[UnitOrder]:
         """A unit's legal orders; with no name, everyone's."""
-        return [each for each in self._listed(unit) if not each.refusal]
+        return [each for each in self.listed(unit) if not each.refusal]
 
     def refused(self, unit: str | None = None) -> list[UnitOrder]:
         """The orders that the rules do not allow now, each with its `refusal`."""
-        return [each for each in self._listed(unit) if each.refusal]
+        return [each for each in self.listed(unit) if each.refusal]
 
     def umpires_orders(self) -> list[UnitOrder]:
         """The orders that are no unit's, such as to lift a marker."""
@@ -89,7 +89,8 @@ class Battle:
             battle = battle.attempt(owed[0], dice)
         return battle
 
-    def _listed(self, unit: str | None) -> list[UnitOrder]:
+    def listed(self, unit: str | None) -> list[UnitOrder]:
+        """The legal orders and the refused ones together."""
         if unit is not None and (unit := self.position.named(unit)) == GROUND:
             raise InputError("the ground takes no orders; name a unit")
         return [] if self.over else list(self._ways(lambda order: order.by, unit))

@@ -107,6 +107,11 @@ class Judge:
         return "lose" if lost else "win" if won else otherwise
 
 
+def tests_in(line: str) -> list[tuple[str, ...]]:
+    """The path, the verb and the value of each test in a line that is sound."""
+    return [found.groups() for each in _clauses(line) if (found := _TEST.fullmatch(each))]
+
+
 def _clauses(line: str) -> list[str]:
     if len(line) > limits.TEXT_LENGTH:
         raise InputError(f"is longer than the limit of {limits.TEXT_LENGTH:,} characters")

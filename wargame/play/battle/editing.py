@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from itertools import count, product
 from math import dist
 from typing import Any, TypeVar
 
 from wargame import rules
+from wargame.core.catalogue import games
 from wargame.core.fields import Control
 from wargame.core.model import Model, flattened
 from wargame.core.order import Order
-from wargame.core.piece import Piece
+from wargame.core.piece import Piece, Unit
 from wargame.core.section import Section
 from wargame.errors import InputError
 from wargame.play.battle.position import GROUND
@@ -20,27 +22,47 @@ from wargame.play.battle.setup import Action, Member, Setup, Step
 A = TypeVar("A", bound=Action)
 
 
+@cache
 def recruits(game: str) -> dict[str, Piece]:
-    """A sample of each kind of unit in a game, by a `like` that names the kind."""
-    return {like: kind() for kind, like in rules.ruleset(game).kinds.items()}
+    """The units that can be put on a game's table, by name: its rosters, and any that it lists."""
+    ruleset, found = rules.ruleset(game), dict[str, Piece]()
+    for kind in ruleset.kinds:
+        found |= (
+            {each.unit: each for each in kind.roster().values()} if issubclass(kind, Unit) else {}
+        )
+    for name, given in games()[game].recruits.items():
+        fields = dict(given)
+        found[name] = ruleset.roles[fields.pop("like")].item(**fields)
+    return found
 
 
 def kind_name(piece: Model) -> str:
     return re.sub(r"(?<=[a-z])(?=[A-Z])", " ", type(piece).__name__).capitalize()
 
 
-def with_unit(scenario: Scenario, like: str, *, enemy: bool) -> Scenario:
+def with_unit(scenario: Scenario, name: str, piece: Piece, *, enemy: bool) -> Scenario:
     """One more unit, on a free spot in its own half of the table, facing the other."""
-    piece, taken = recruits(scenario.game)[like], {each.name.casefold() for each in scenario.units}
-    side = "Their" if enemy else "Our"
-    stem = f"{side} {kind_name(piece).lower()}"
+    taken = {GROUND, *(each.name.casefold() for each in scenario.units)}
+    stem = re.sub(r"\sand\s", " & ", re.sub("[.,]", "", name), flags=re.IGNORECASE)[:70].strip()
     names = (f"{stem} {number}" if number > 1 else stem for number in count(1))
     changes = {"at": next(_free_spots(scenario, enemy), piece.get("at"))}
-    if "heading" in piece.controls():
-        changes["heading"] = 180 * enemy
+    for grip in piece.grips()[:1]:
+        changes |= grip.sets(180 * enemy, grip.length)
     name = next(name for name in names if name.casefold() not in taken)
+    like = scenario.ruleset.kinds[type(piece)]
     unit = Member(name=name, like=like, enemy=enemy, fields=piece.changed(changes))
     return scenario.changed({"units": (*scenario.units, unit)})
+
+
+def wanted(scenario: Setup) -> str:
+    """What it still needs, to have odds."""
+    victory = scenario.victory
+    wants = {
+        "Add some units.": scenario.units,
+        "Add a unit to the other side.": scenario.steps or len({*scenario.enemy.values()}) == 2,
+        "Say what counts as winning.": victory.win or victory.lose or victory.last_standing,
+    }
+    return next((text for text, there in wants.items() if not there), "")
 
 
 def _free_spots(scenario: Scenario, enemy: bool) -> Iterator[Any]:
@@ -180,12 +202,12 @@ def as_action(step: Action) -> Action:
     return Action(**{name: step.get(name) for name in Action.model_fields})
 
 
-def with_option(step: Step) -> Step:
-    """The step as a decision, with one more option: a copy of its last."""
+def with_option(step: Step, option: Action | None = None) -> Step:
+    """The step as a decision, with one more option: unless given, a copy of its last."""
     options = step.options or (as_action(step),)
     kept = ["first_turn", "last_turn", "when", *(("label", "say", "by") if step.options else ())]
     timing = {name: step.get(name) for name in kept}
-    return Step(options=(*options, options[-1].changed({"label": ""})), **timing)
+    return Step(options=(*options, option or options[-1].changed({"label": ""})), **timing)
 
 
 def without_option(step: Step, index: int) -> Step:

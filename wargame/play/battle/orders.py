@@ -1,11 +1,14 @@
 """A section's order, given to the units of a battle. The section is a close-up of the battle."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from copy import copy
 from functools import cached_property
 from typing import Any, Self
 
+from wargame.core.hints import Marches
+from wargame.core.limits import NAME_LENGTH
 from wargame.core.model import Changes
 from wargame.core.order import Order, Reads, Side
 from wargame.core.overrides import TABLES
@@ -18,7 +21,7 @@ from wargame.core.ways import Battlefield, Way
 from wargame.dice import Dice, Procedure
 from wargame.errors import InputError, inside, quoted, unknown
 from wargame.play.battle.position import GROUND, Edits, Field, Position
-from wargame.play.battle.setup import Setup
+from wargame.play.battle.setup import Action, Setup
 from wargame.wording import noted
 
 Cast = dict[str, str | tuple[str, ...]]
@@ -267,6 +270,40 @@ class UnitOrder:
     def title(self) -> str:
         """As "Sherman: Fire (Panther)"."""
         return f"{self.unit or 'Umpire'}: {noted(self.label, self.target)}"
+
+    @property
+    def in_words(self) -> str:
+        """As "Fire at Panther"."""
+        if not self.target:
+            return self.label
+        words, named = re.subn(r"\b(?:it|the target)\b", lambda _: self.target or "", self.label)
+        words, owned = re.subn(r"\bits\b", lambda _: f"{self.target}’s", words)
+        if named or owned:
+            return words
+        verb, comma, rest = self.label.partition(",")
+        at = verb.startswith("Fire") and " at " not in verb
+        return f"{verb} at {self.target}{comma}{rest}" if at else noted(self.label, self.target)
+
+    @property
+    def marches(self) -> bool:
+        return isinstance(self.cast.order.hint, Marches)
+
+    @property
+    def is_the_question(self) -> bool:
+        """Whether it is the order that its section's ruling and picture are about."""
+        return self.cast.order is self.cast.section.orders[0]
+
+    @property
+    def action(self) -> Action:
+        """As a script or a saved play holds it."""
+        cast, own = self.cast, {*self.cast.fields}
+        return Action(
+            label=f"{self.unit or 'Umpire'}: {self.in_words}"[: 2 * NAME_LENGTH],
+            section=self.section,
+            order=self.id,
+            cast={role: who if isinstance(who, str) else [*who] for role, who in cast.cast.items()},
+            fields=cast.draft.model_dump(mode="json", exclude_none=True, include=own),
+        )
 
     def procedure(self, dice: Dice) -> Changes:
         return self.plan(dice) if self.plan else self.spent

@@ -1,7 +1,9 @@
-"""Playing a script through: forwards with seeded or typed dice, and back again."""
+"""A play: a script's steps and any other orders, with seeded or typed dice, and a way back."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple
+from contextlib import suppress
+from copy import copy
+from typing import Any, NamedTuple, Self
 
 from wargame.core.model import Model
 from wargame.core.ruling import Reason
@@ -11,10 +13,7 @@ from wargame.play.battle.battle import Battle
 from wargame.play.battle.position import UNSET, Position
 from wargame.play.battle.script import Due, Move, Ready, Script
 from wargame.play.battle.setup import Action, Entry, Result, Setup
-from wargame.wording import counted, spoken
-
-SEED = 4
-"""For when none is given."""
+from wargame.wording import capitalised, counted, spoken
 
 
 class Moment(NamedTuple):
@@ -32,11 +31,14 @@ class Moment(NamedTuple):
     refusal: Reason | None = None
     entry: Entry | None = None
     move: Move | None = None
+    free: bool = False
+    """There is no script, or it has been left."""
 
     def in_full(self) -> dict[str, Any]:
         assert self.entry
         data = self.entry.model_dump(mode="json", exclude_defaults=True)
-        return data | ({"instead": self.move.in_full()} if self.move and self.entry.instead else {})
+        own = (key for key in ("instead", "order") if self.entry.get(key))
+        return data | {key: self.move.in_full() for key in own if self.move}
 
 
 class Snag(NamedTuple):
@@ -56,11 +58,11 @@ class Snag(NamedTuple):
 
 
 class Play:
-    def __init__(self, scenario: Setup, seed: int = SEED) -> None:
+    def __init__(self, scenario: Setup, seed: int | None = None) -> None:
         """A saved play opens where it was left."""
         self.scenario: Any = scenario
-        self.script, self.seed = Script(scenario), seed
-        self.moments = [self._on_to_the_next(Moment(0, self.script.start))]
+        self.script, self.seed = Script(scenario), scenario.seed if seed is None else seed
+        self.moments = [self._on_to_the_next(self.opening)]
         self.at = 0
         """Which of the moments is now. Those after it can be stepped through again."""
         self.snag: Snag | None = None
@@ -70,6 +72,16 @@ class Play:
                     self.snag = Snag(self.now, scenario.played[index:], index + 1, why)
                     break
 
+    @property
+    def opening(self) -> Moment:
+        return Moment(0, self.script.start, free=not self.script.lines)
+
+    def branch(self) -> Self:
+        """A play that goes on from here, and leaves this one as it is."""
+        other = copy(self)
+        other.moments = [*self.moments]
+        return other
+
     def _replay(self, entry: Entry) -> str | None:
         """Do again what an entry records, or else say why the rules will not have it."""
         if entry.set:
@@ -77,9 +89,12 @@ class Play:
             battle.position.check_places()
             self._step_in(battle)
             return None
-        move = self._move(entry.option, entry.instead)
+        if entry.ends_turn or entry.leaves:
+            (self.end_turn if entry.ends_turn else self.leave)()
+            return None
+        move = self._move(entry)
         try:
-            moment = self._tried(move, Replay(entry.dice), entry.option, entry.instead)
+            moment = self._tried(move, Replay(entry.dice), entry)
         except InputError as error:
             refusal = move.ready(self.battle.position).refusal
             if entry.changes is None and not refusal:
@@ -94,13 +109,17 @@ class Play:
 
     def _as_recorded(self, move: Move, entry: Entry, why: str) -> Moment:
         """A step that would go differently now."""
-        before, due = self.battle, self.script.dues[self.now.due]
+        before = self.battle
         with inside("changes"):
             battle = before.restored(entry.changes or {})
         note = f"This step is kept as it was played, though it would now go differently. {why}"
         log = Throw(note.strip(), ""), *_news(before.position, battle.position)
-        moment = Moment(self.now.due + 1, battle, due.turn, move.title, move.action.say)
-        return moment._replace(log=log, entry=entry, move=move)
+        return self._made_by(move, entry, battle)._replace(log=log)
+
+    def _made_by(self, move: Move, entry: Entry, battle: Battle) -> Moment:
+        now, told = self.now, (move.title, move.action.say)
+        due = now.due if entry.order else now.due + 1
+        return Moment(due, battle, now.battle.turn, *told, entry=entry, move=move, free=now.free)
 
     @property
     def held(self) -> Snag | None:
@@ -121,16 +140,20 @@ class Play:
 
     @property
     def result(self) -> Result:
+        if self.now.free:
+            return self.battle.result
         ended = self.now.due == len(self.script.dues)
         return self.battle.judge.result(self.battle.position, at_the_end=ended)
 
     @property
     def over(self) -> bool:
+        if self.now.free:
+            return self.battle.over
         return self.now.due == len(self.script.dues) or self.result != "undecided"
 
     @property
     def next(self) -> Due | None:
-        return None if self.over else self.script.dues[self.now.due]
+        return None if self.over or self.now.free else self.script.dues[self.now.due]
 
     def __getitem__(self, name: str) -> Any:
         """A unit, or the "ground", as it is now."""
@@ -140,7 +163,7 @@ class Play:
     def _on_to_the_next(self, moment: Moment) -> Moment:
         """Pass the lines that do not apply, and end each turn that is left behind."""
         battle, place, dues, told = moment.battle, moment.due, self.script.dues, Replay("")
-        while place < len(dues) and not battle.over:
+        while place < len(dues) and not (battle.over or moment.free):
             if battle.turn < dues[place].turn:
                 if closing := self.script.closing:
                     battle = _made(battle, closing.ready(battle.position), told)
@@ -163,21 +186,59 @@ class Play:
             self.at += 1
             return self.now
         # Each due has dice of its own, so no choice made earlier can change them.
-        thrower = Replay(dice) if dice.strip() else Roller(f"{self.seed} {self.now.due}")
-        return self.roll(thrower, option or 1, instead)
+        seeded, option = f"{self.seed} {self.now.due}", option or 1
+        if not (dice.strip() or instead) and self.seed == self.scenario.seed:
+            with suppress(InputError):  # Its own dice do not fit, now that things stand otherwise.
+                return self.roll(Replay(self.option(option).action.dice, Roller(seeded)), option)
+        return self.roll(Replay(dice) if dice.strip() else Roller(seeded), option, instead)
 
     def roll(self, dice: Thrower, option: int = 1, instead: Action | None = None) -> Moment:
-        return self._arrive(self._tried(self._move(option, instead), dice, option, instead))
+        self.option(option)
+        entry = Entry(option=option, instead=instead)
+        return self._arrive(self._tried(self._move(entry), dice, entry))
 
-    def _move(self, option: int, instead: Action | None) -> Move:
+    def give(self, action: Action, dice: Thrower) -> Moment:
+        """An order besides any script's. One that the rules refuse raises `InputError`."""
+        if self.battle.over:
+            raise InputError("the battle is over; go back, or start again")
+        move = self._move(entry := Entry(order=action))
+        order = move.ready(self.battle.position).order
+        if order and (why := order.heeded().refusal):
+            raise InputError(f"Not allowed. {why.text}")
+        return self._arrive(self._tried(move, dice, entry))
+
+    def end_turn(self) -> Moment:
+        """In free play. A script ends its own."""
+        if not self.now.free or self.over:
+            raise InputError("a turn can be ended only in free play, before the battle is over")
+        before, told = self.battle, Replay("")
+        title = f"The {self.scenario.turn_name} ends"
+        moment = Moment(self.now.due, before.end_turn(told), before.turn, title, free=True)
+        return self._arrive(moment._replace(log=tuple(told.log), entry=Entry(ends_turn=True)))
+
+    def leave(self) -> Moment:
+        """Stop following the script, and play on freely."""
+        moment = Moment(
+            self.now.due, self.battle, self.battle.turn, "The script is left", free=True
+        )
+        return self._arrive(moment._replace(entry=Entry(leaves=True)))
+
+    def _move(self, entry: Entry) -> Move:
+        scripted = None if entry.order else self.option(entry.option)
+        if scripted and not entry.instead:
+            return scripted
+        with inside("order" if entry.order else "instead"):
+            return self.script.move(entry.order or entry.instead or Action())
+
+    def option(self, option: int) -> Move:
+        """Of the step that comes next, counting from 1."""
         if not (due := self.next):
             raise InputError("the scenario is over; go back, or start again")
         if not 1 <= option <= len(due.line.moves):
             raise InputError(f"should be from 1 to {len(due.line.moves)}, not {option}", "option")
-        with inside("instead"):
-            return self.script.move(instead) if instead else due.line.moves[option - 1]
+        return due.line.moves[option - 1]
 
-    def _tried(self, move: Move, dice: Thrower, option: int, instead: Action | None) -> Moment:
+    def _tried(self, move: Move, dice: Thrower, entry: Entry) -> Moment:
         # A script has no step for a move that a unit comes to owe, so that is made at once.
         before = self.battle.paid_up(dice)
         ready = move.ready(before.position)
@@ -189,17 +250,11 @@ class Play:
         book = ready.order.book if ready.order and not ready.refusal else None
         modifiers = [Throw(str(each), each.rule) for each in book.modifiers] if book else []
         changes = _listed(self.battle.position, battle.position)
-        return Moment(
-            self.now.due + 1,
-            battle,
-            self.script.dues[self.now.due].turn,
-            move.title,
-            move.action.say,
+        entry = entry.model_copy(update={"dice": typed, "changes": changes})
+        return self._made_by(move, entry, battle)._replace(
             reasons=tuple(book.reasons) if book else (),
             log=(*declared, *modifiers, *dice.log),
             refusal=ready.refusal,
-            entry=Entry(option=option, instead=instead, dice=typed, changes=changes),
-            move=move,
         )
 
     def declare(self, changes: Mapping[str, Any]) -> Moment:
@@ -217,25 +272,35 @@ class Play:
         if not (listed := _listed(before.battle.position, after)):
             del self.moments[self.at + 1 :]
             return before
-        moment = Moment(before.due, battle, max(before.turn, 1), "The umpire steps in")
+        moment = Moment(before.due, battle, battle.turn, "The umpire steps in", free=before.free)
         log = tuple(_news(before.battle.position, after))
         return self._arrive(moment._replace(log=log, entry=Entry(set=listed)))
 
     def back(self) -> None:
         self.at = max(self.at - 1, 0)
 
+    def go_to(self, moment: int) -> None:
+        self.at = min(max(moment, 0), len(self.moments) - 1)
+
+    def reseed(self, seed: int) -> None:
+        """Start again with other dice."""
+        self.seed = seed
+        self.restart()
+
     def restart(self) -> None:
         self.at = 0
         del self.moments[1:]
 
     def finish(self) -> None:
-        while not self.over:
+        while self.next:
             self.step()
 
     def saved(self) -> Any:
         """The scenario with the play so far, dice and all."""
         played = tuple(moment.entry for moment in self.past[1:])
-        return self.scenario.model_copy(update={"played": played + self.unplayed})
+        return self.scenario.model_copy(
+            update={"played": played + self.unplayed, "seed": int(self.seed)}
+        )
 
     @property
     def unplayed(self) -> tuple[Entry, ...]:
@@ -255,7 +320,9 @@ def _news(before: Position, after: Position) -> Iterator[Throw]:
         value, control = after[holder].get(name), after[holder].controls()[name]
         now = "changed" if control.kind in ("group", "list") else spoken(value)
         if not follows:
-            yield Throw(f"{holder}, {control.label[:1].lower()}{control.label[1:]}: {now}", "")
+            yield Throw(
+                f"{capitalised(holder)}, {control.label[:1].lower()}{control.label[1:]}: {now}", ""
+            )
 
 
 def _listed(before: Position, after: Position) -> dict[str, Any]:

@@ -74,6 +74,10 @@ class Position:
         units = {name: self.units[name].model_copy(update=new) for name, new in fresh.items()}
         return Position(MappingProxyType({**self.units, **units}), ground)
 
+    def whole(self) -> Edits:
+        """What would make any position of the same battle into this one."""
+        return tuple(((h, name), value) for h in self.holders for name, value in self[h])
+
     def forgetting(self) -> Edits:
         """What takes away each unit's memory of the turn."""
         return tuple(

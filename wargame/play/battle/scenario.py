@@ -25,9 +25,11 @@ class Scenario(Setup):
     def as_it_stands(self) -> "Scenario":
         return Play(self).battle.saved() if self.played else self
 
-    def in_full(self) -> dict[str, Any]:
-        """Plain data with no default left unsaid, so it means the same whatever they become."""
-        play, game = Play(self), catalogue.games()[self.game]
+    def in_full(self, play: Play | None = None) -> dict[str, Any]:
+        """Plain data with no default left unsaid, so it means the same whatever they become.
+
+        Its `play`, if that is to hand, need not be made again."""
+        play, game = play or Play(self), catalogue.games()[self.game]
         data = self.model_dump(mode="json", exclude_none=True, exclude={"steps", "played"})
         data["steps"] = [line.in_full() for line in play.script.lines]
         data["played"] = [each.in_full() for each in play.moments[1:]]

@@ -20,6 +20,7 @@ from wargame.errors import InputError, inside, quoted, unknown
 from wargame.play.battle import limits, position
 from wargame.play.battle.position import GROUND, Position
 
+SEED = 4
 Result = Literal["win", "lose", "undecided"]
 RESULTS: tuple[Result, ...] = get_args(Result)
 Side = Literal["us", "them"]
@@ -87,6 +88,8 @@ class Action(Model):
     """A unit's name for each role, or a list of names for a role that takes several."""
     fields: dict[str, Any] = Field(default_factory=dict)
     """The rest of the section's situation."""
+    dice: str = ""
+    """How they fell when it was first played. A demonstration shows the same again."""
 
 
 class Step(Action):
@@ -104,7 +107,7 @@ class Step(Action):
             raise InputError(f"should be {self.first_turn} or later, like first_turn", "last_turn")
         if self.by and not self.options:
             raise InputError("says whose decision it is, so the step needs options", "by")
-        for name in ("set", "add", "section", "order", "cast", "fields"):
+        for name in ("set", "add", "section", "order", "cast", "fields", "dice"):
             if self.options and getattr(self, name):
                 raise InputError("belongs in one of this step's options; move it there", name)
 
@@ -124,18 +127,29 @@ class Victory(Model):
 
 
 class Entry(Model):
-    """One line of a saved play: the umpire's changes, or else a step, its dice and its result."""
+    """One line of a saved play: the umpire's changes, an order with its dice and its result,
+    the end of a turn, or leaving the script."""
 
     set: Paths = Field(default_factory=dict)
     option: int = field(1, "Option", 1, limits.OPTIONS)
     instead: Action | None = None
+    order: Action | None = None
+    """An extra one, which uses up no step."""
+    ends_turn: bool = False
+    leaves: bool = False
     dice: str = field("", "Dice", 0, 10 * limits.TEXT_LENGTH)
     changes: Paths | None = None
     """What the step changed, by path. It outranks what the dice would now do."""
 
     def check(self) -> None:
-        if self.set and (self.dice or self.instead or self.option > 1 or self.changes):
-            raise InputError("needs an entry of its own, before the step's", "set")
+        stepped = self.instead or self.option > 1
+        alone = [name for name in ("set", "ends_turn", "leaves") if self.get(name)]
+        if alone and (alone[1:] or self.dice or self.order or stepped or self.changes):
+            raise InputError("needs an entry of its own, before the step's", alone[0])
+        if self.order and stepped:
+            raise InputError(
+                "uses up no step, so it cannot go with an option or `instead`", "order"
+            )
 
 
 class Setup(Model):
@@ -150,6 +164,8 @@ class Setup(Model):
     turns: int = field(1, "Turns", 1, limits.TURNS)
     first_turn: int = field(1, "The turn that it is", 1, limits.TURNS + 1)
     isolated: bool = field(False, "Judge each step by its own cast and fields alone")
+    seed: int = SEED
+    """For the dice of its steps."""
     victory: Victory = Victory.model_construct(last_standing=True)
     ground: SerializeAsAny[Ground] = Field(default_factory=Ground)
     units: tuple[Member, ...] = Field(default=(), max_length=UNITS)

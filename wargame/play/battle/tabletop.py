@@ -1,13 +1,15 @@
 """The whole table of a battle: a section's own board, with every unit on it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
+from fractions import Fraction
 from functools import partial
+from itertools import combinations
+from math import dist
 from typing import Any
 
 from wargame.core.ground import Ground
-from wargame.core.model import value_at
 from wargame.errors import InputError
 from wargame.play.battle.battle import Battle
 from wargame.play.battle.orders import CastOrder
@@ -15,11 +17,14 @@ from wargame.play.battle.position import GROUND, Position
 from wargame.play.battle.script import Move
 from wargame.play.battle.setup import Setup
 from wargame.scene import inks
-from wargame.scene.shapes import Area, Board, Grid, Handle, Line, Shape, Tool
-from wargame.table.angles import Point, turn
-from wargame.wording import capitalised, spoken
+from wargame.scene.shapes import Area, Board, Handle, Label, Line, Shape, Tool
+from wargame.scene.tokens import disc
+from wargame.table.angles import Point, ahead
+from wargame.wording import capitalised, inches
 
 _TRAIL = inks.Ink(45, stroke=inks.PURPLE, width=2, dashed=True)
+_REACH = inks.Ink(45, stroke=inks.BLUE, width=2, dashed=True)
+_ACTED = inks.Ink(56, inks.GREEN, inks.WHITE)
 
 
 def board(battle: Battle, move: Move | None = None, since: Battle | None = None) -> Board:
@@ -44,9 +49,35 @@ def board(battle: Battle, move: Move | None = None, since: Battle | None = None)
             # An outline where it was, or where it will be.
             ghost = next(each for each in stops[not since].token(enemy=False) if type(each) is Area)
             shapes += [Line(_TRAIL, trail, "Move"), Area(_TRAIL, ghost.shape)]
+        if piece.fighting and any(piece.get(n) != blank for n, blank in piece.memory().items()):
+            beside = ahead(ground.centre(piece.get("at")), 45, piece.radius + 0.3)
+            shapes.append(Area(_ACTED, disc(beside, 0.5, 8), "Has acted this turn"))
         handles.append(Handle(f"{unit.name}.at", ground.centre(piece.get("at")), piece.radius))
     grips = [g._replace(piece=name) for name, piece in battle.units.items() for g in piece.grips()]
-    return replace(table, ground=setup.ruleset.ink, shapes=shapes, handles=handles, grips=grips)
+    grips += [each._replace(piece=f"{GROUND}.{each.piece}") for each in table.grips]
+
+    def terrain_at(point: Point) -> str:
+        return (path := table.terrain_at(point)) and f"{GROUND}.{path}"
+
+    drawn = replace(table, ground=setup.ruleset.ink, shapes=shapes, terrain_at=terrain_at)
+    return replace(drawn, handles=handles, grips=grips)
+
+
+def with_reach(table: Board, battle: Battle, name: str, reach: float | None) -> Board:
+    if not reach:
+        return table
+    ring = disc(battle.units[name].get("at"), reach, 48)
+    legend = f"The furthest that it can move, {inches(reach)}"
+    return replace(table, shapes=[*table.shapes, Line(_REACH, [*ring, ring[0]], legend)])
+
+
+def with_chances(battle: Battle, chances: Mapping[Any, Fraction]) -> Board:
+    """The table with a shaded disc at each of some positions."""
+    table, spots = board(battle), {battle.ground.centre(at): n for at, n in chances.items()}
+    radius = min((dist(*pair) for pair in combinations(spots, 2)), default=4) * 0.47
+    discs = [Area(inks.by_chance(chance), disc(at, radius, 24)) for at, chance in spots.items()]
+    labels = [Label(at, f"{float(chance):.0%}") for at, chance in spots.items()]
+    return replace(table, shapes=[*discs, *labels, *table.shapes])
 
 
 def brushes(setup: Setup) -> list[Tool]:
@@ -86,27 +117,3 @@ def _with_legend(shape: Shape, side: str) -> Shape:
     if isinstance(shape, Area) and shape.ink in (inks.FRIEND, inks.ENEMY):
         return shape._replace(legend=side)
     return shape
-
-
-def roll_call(battle: Battle) -> Grid:
-    """What has changed about each unit since the start."""
-    start = battle.scenario.start()
-    rows = [
-        (
-            name,
-            "; ".join(_differences(start.controls(name), piece) if piece != start[name] else ())
-            or "As it began",
-        )
-        for name, piece in battle.units.items()
-    ]
-    return Grid("The units", ("Unit", "Now"), rows)
-
-
-def _differences(start: Mapping[str, Any], piece: Any) -> Iterator[str]:
-    for path, control in start.items():
-        now = value_at(piece, path)
-        if control.kind == "angle" and None not in (now, control.value):
-            if round(turn(control.value, now)):
-                yield f"{control.label}: {round(turn(0, now) if control.low else now)}°"
-        elif now != control.value:
-            yield control.label if now is True else f"{control.label}: {spoken(now)}"

@@ -1,17 +1,17 @@
 """The chances from any point of a play, advice on its decisions, and what was choice or luck."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import pairwise
 from math import hypot
 from typing import Any, NamedTuple
 
 from wargame.core.ruling import Reason
-from wargame.dice import Dice
+from wargame.dice import Dice, Resumed
 from wargame.play.battle import limits
-from wargame.play.battle.playing import Moment
+from wargame.play.battle.playing import Moment, Play
 from wargame.play.battle.position import Edits, Position
-from wargame.play.battle.script import Script
+from wargame.play.battle.script import Move, Script
 from wargame.play.odds import ranking
 from wargame.play.odds.outlook import Outlook
 from wargame.play.odds.run import Run, figures
@@ -21,6 +21,16 @@ from wargame.play.odds.solve import Progress
 from wargame.play.odds.solver import Solver, Solvers, outlooks
 from wargame.play.odds.transitions import Stage, staged
 from wargame.play.standing.turns import StandingOrders
+
+BY_STANDING_ORDERS = (
+    "With no script, each unit takes the order that promises most harm to the enemy, or else "
+    "closes on the nearest. The sides take turns by unit, and a coin says who starts each turn."
+)
+BY_THE_BEST = "Each side takes its own best option at every decision from here."
+BY_THE_FIRST = "Every decision from here takes its first option."
+
+PartWay = tuple[Any, Sequence[str], bool]
+"""A move, the dice that have fallen for it, and whether it is an extra order."""
 
 
 class Advice(NamedTuple):
@@ -68,22 +78,23 @@ class Chances:
         self._script, self._solvers = script, Solvers[Any](progress)
         self.choosing = any(line.step.options for line in script.lines)
         # A page asks about every moment of a play at each step, and large positions pack slowly.
-        self._packed: dict[int, tuple[Position, Solver[Any], int]] = {}
+        self._packed: dict[object, tuple[Position, Solver[Any], int]] = {}
         self._advice: dict[tuple[Solver[Any], Start], list[Advice]] = {}
 
     def _run(self, moment: Moment) -> Run:
-        if self._script.lines:
+        if not moment.free:
             return Scripted(self._script, moment.battle.position)
-        return StandingOrders(moment.battle)
+        # From the first turn, so that it serves for any moment that is gone back to.
+        return StandingOrders(self._script.start.edited(moment.battle.position.whole()))
 
     def at(self, moment: Moment) -> tuple[Solver[Any], Start]:
         position = moment.battle.position
-        if id(position) not in self._packed:
+        if (key := (id(position), moment.free)) not in self._packed:
             if len(self._packed) > 4 * limits.MOVES:
                 self._packed.clear()
-            solver = self._solvers.at(figures(position), lambda: self._run(moment))
-            self._packed[id(position)] = position, solver, solver.run.packing.pack(position)
-        _, solver, state = self._packed[id(position)]
+            solver = self._solvers.at((figures(position), moment.free), lambda: self._run(moment))
+            self._packed[key] = position, solver, solver.run.packing.pack(position)
+        _, solver, state = self._packed[key]
         return solver, Start(solver.run.fork_at(moment.due, moment.battle.turn), state)
 
     def exact(self, moment: Moment, *, best: bool = False) -> Outlook | None:
@@ -91,6 +102,29 @@ class Chances:
         solver, start = self.at(moment)
         found = solver.exact([start], best and self.choosing)
         return found[0] if found else None
+
+    def estimates(self, moment: Moment, part_way: PartWay | None = None) -> Iterator[Outlook]:
+        """The exact chances, on what `assumes` says, or else better and better estimates."""
+        solver, start = self._rolling(moment, *part_way) if part_way else self.at(moment)
+        if exact := solver.exact([start], self.choosing) or solver.exact([start]):
+            yield exact[0]
+            return
+        sample, told = solver.sample(start), 0
+        for wanted in (sample.first_deal, limits.EARLY_PLAYS, limits.PLAYS):
+            solver.work(sample.grow(wanted))
+            if sample.plays > told:
+                told = sample.plays
+                yield sample.outlook
+
+    def assumes(self, play: Play) -> str:
+        """What the chances from here and the advice take later play to be, if it could vary."""
+        if play.over:
+            return ""
+        if play.now.free:
+            return BY_STANDING_ORDERS
+        if not any(due.line.step.options for due in play.script.dues[play.now.due :]):
+            return ""
+        return BY_THE_BEST if self.exact(play.now, best=True) else BY_THE_FIRST
 
     def outlooks(self, moments: Sequence[Moment], *, best: bool = True) -> list[Outlook]:
         return outlooks([*map(self.at, moments)], best and self.choosing)
@@ -131,22 +165,34 @@ class Chances:
         s = self._script.scenario
         if not (after.move and after.entry) or after.entry.instead:
             return "the umpire"
+        if after.entry.order:
+            actors = after.move.order.actors if after.move.order else ()
+            return s.side_of(actors[0]) if actors else "the umpire"
         return s.them if self._script.dues[before.due].line.theirs else s.us
 
     def _given(self, before: Moment, after: Moment) -> tuple[Solver[Any], Start]:
         """The point at which the choosing was over. An umpire's change is all choice, and a step
         with no options is all luck."""
         if not (after.move and after.entry):
-            return self.at(after)
+            # Nobody chooses that a turn should end, or that its dice should start afresh.
+            return self.at(before if after.entry and after.entry.ends_turn else after)
+        extra = bool(after.entry.order)
+        if not (extra or after.entry.instead or self._script.dues[before.due].line.step.options):
+            return self.at(before)
+        return self._rolling(before, after.move, (), extra)
+
+    def _rolling(
+        self, before: Moment, move: Move, fallen: Sequence[str], extra: bool
+    ) -> tuple[Solver[Any], Start]:
         solver, start = self.at(before)
-        if not (after.entry.instead or self._script.dues[before.due].line.step.options):
-            return solver, start
-        declared, order, _ = after.move.ready(before.battle.position)
+        declared, order, _ = move.ready(before.battle.position)
 
         def edits(dice: Dice) -> Edits:
+            dice = Resumed(fallen, dice) if fallen else dice
             return declared + (order.edits(order.procedure(dice)) if order else ())
 
-        return solver, _then(solver, start, staged(edits, solver.run.patch))
+        first = staged(edits, solver.run.patch)
+        return solver, start._replace(first=first) if extra else _then(solver, start, first)
 
 
 def _then(solver: Solver[Any], start: Start, first: Stage) -> Start:

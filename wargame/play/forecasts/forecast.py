@@ -11,7 +11,7 @@ from wargame.core.ruling import Measure, Ruling
 from wargame.dice import Odds
 from wargame.errors import InputError, quoted
 from wargame.play.battle import limits
-from wargame.play.battle.playing import Moment, Play
+from wargame.play.battle.playing import Play
 from wargame.play.battle.scenario import Scenario
 from wargame.play.battle.setup import RESULTS, Result
 from wargame.play.forecasts.chances import Advice, Chances, Swing
@@ -21,13 +21,6 @@ from wargame.play.odds.sample import Sample, Start
 from wargame.play.odds.solve import Chain, Progress, TooManyStates
 from wargame.play.odds.solver import Solver
 from wargame.wording import counted, those_that_apply
-
-BY_STANDING_ORDERS = (
-    "With no script, each unit takes the order that promises most harm to the enemy, or else "
-    "closes on the nearest. The sides take turns by unit, and a coin says who starts each turn."
-)
-BY_THE_BEST = "Each side takes its own best option at every decision from here."
-BY_THE_FIRST = "Every decision from here takes its first option."
 
 
 class Forecast:
@@ -50,7 +43,7 @@ class Forecast:
         self.play = play
         self.chances = Chances(play.script, progress)
         self._forced, self._rough = checked_plays(plays), rough
-        self._solver, self._start = self.chances.at(Moment(0, play.script.start))
+        self._solver, self._start = self.chances.at(play.opening)
         if dice_of:
             self._solver.run.seed = seed_of(dice_of)
         chain = None if plays else self._solver.chain(0, [self._start.state])
@@ -180,7 +173,7 @@ class Forecast:
 
     @property
     def ended(self) -> bool:
-        return self.play.over if self.scenario.steps else self.play.battle.over
+        return self.play.over
 
     def _exactly_now(self) -> Outlook | None:
         now = self.play.now
@@ -194,14 +187,7 @@ class Forecast:
 
     @property
     def assumes(self) -> str:
-        """What the chances from here and the advice take later play to be, if it could vary."""
-        if self.ended:
-            return ""
-        if not self.scenario.steps:
-            return BY_STANDING_ORDERS
-        if not any(due.line.step.options for due in self.play.script.dues[self.play.now.due :]):
-            return ""
-        return BY_THE_BEST if self.chances.exact(self.play.now, best=True) else BY_THE_FIRST
+        return self.chances.assumes(self.play)
 
     def advice(self) -> list[Advice]:
         """The options of the decision that the play has come to, with the best for its side first.

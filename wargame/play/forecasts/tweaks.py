@@ -82,6 +82,17 @@ def usual_values(scenario: Scenario, path: str) -> list[Any]:
     return {"flag": [False, True], "choice": [*control.choices]}.get(control.kind, [])
 
 
+def sweepable(scenario: Scenario) -> dict[str, str]:
+    """The paths that are worth sweeping, each in words."""
+    found = {"turns": f"The number of {scenario.turn_name}s"}
+    for unit in scenario.units:
+        for name, control in unit.fields.controls().items():
+            plain = control.kind in (*NUMERIC, "choice") and not control.optional
+            if name == "unit" or (plain and not (control.wear or control.memory)):
+                found[f"{unit.name}.{name}"] = f"{unit.name}: {control.label}"
+    return found
+
+
 def _step(scenario: Scenario) -> float:
     left, _, right, _ = scenario.ground.board().bounds
     return (right - left) / _ACROSS

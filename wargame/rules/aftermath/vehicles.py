@@ -200,7 +200,7 @@ def resolve(s: VehicleFire, book: Book) -> Verdict:
         "vehicle": Measure("What happens to it", fates, _FATES, damage.GUESS),
         "durability-lost": Measure("Durability lost", lost, rests_on=damage.GUESS),
     }
-    return Verdict(text, measures, Headline("to hit", chance), needs)
+    return Verdict(text, measures, Headline("to hit", chance, fates["wrecked"]), needs)
 
 
 def _wear(dice: Dice, halves: int, bullet: damage.Bullet, resistance: int) -> int:

@@ -191,6 +191,7 @@ FATES = (
     *("missed", "unharmed", "halted", "driven-off", "shocked", "damaged", "bailed-out"),
     *_WRECKS.values(),
 )
+LOST = ("bailed-out", "knocked-out", "exploded")
 
 
 def fate(book: Book, target: Vehicle, effect: Effect) -> str:

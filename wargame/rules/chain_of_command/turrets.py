@@ -5,6 +5,7 @@ from functools import partial
 from math import dist, hypot
 from typing import ClassVar, NamedTuple, get_args
 
+from wargame.core import limits
 from wargame.core.fields import Heading, angle, field
 from wargame.core.hints import Attacks, Marches, Prepares, Routine, When, in_sight
 from wargame.core.model import Changes
@@ -44,6 +45,7 @@ class Turrets(Firing):
         "open", "Target's cover", help="Terrain under it may give more"
     )
     turn_to: Heading | None = angle(None, "New heading for a move")
+    up_to: float | None = field(None, "Halt a move after", 0, limits.TABLE_SIDE, unit='"')
 
 
 def clause(speed: TurretSpeed) -> str:
@@ -222,9 +224,8 @@ def resolve(s: Turrets, book: Book) -> Verdict:
         pace = driving.pace(book, "firer", s.firer, s.ground)
         measures["distance"] = Measure("Inches moved", exact(driving.distance, driven, *pace))
     needs = f"{shot.need}+ on 2D6"
-    return Verdict(
-        f"Needs {needs}: {percent(hit[True])}", measures, Headline("to hit", hit[True]), needs
-    )
+    headline = Headline("to hit", hit[True], fates.chance(armour.LOST.__contains__))
+    return Verdict(f"Needs {needs}: {percent(hit[True])}", measures, headline, needs)
 
 
 def fire(s: Turrets, book: Book) -> Attack:
@@ -321,7 +322,8 @@ def move(s: Turrets, book: Book) -> Procedure[Changes]:
 
     def procedure(dice: Dice) -> Changes:
         rolled = dice.then(driving.distance, count, *pace)
-        length, short = min(rolled, room.length), room.short_of(rolled)
+        wanted = rolled if s.up_to is None else min(rolled, s.up_to)
+        length, short = min(wanted, room.length), room.short_of(wanted)
         dice.say(f"The {firer.unit} drives {inches(length)} ahead{short}.", "coc.moving")
         return ("firer.at", moved(firer.at, heading, length)), *spent
 
@@ -440,6 +442,28 @@ def _advances(vehicle: Vehicle, heading: float | None) -> list[Way]:
     ]
 
 
+def _towards(vehicle: Vehicle, heading: float | None, length: float) -> list[Way]:
+    how, keys = (
+        "Drive" if heading is None else "Pivot and drive",
+        {"turn_to": heading, "up_to": length},
+    )
+    return [
+        Way(
+            {"firer": vehicle},
+            keys | {"movement_dice": count},
+            label=f"{how} up to {inches(length)}, with {counted(count, 'die', 'dice')}",
+        )
+        for count in range(1, MOVEMENT_DICE + 1)
+    ]
+
+
+def _reach(vehicle: Vehicle, book: Book) -> float:
+    per_pip, per_die = driving.pace(book, "firer", vehicle, "open")
+    return (
+        0 if vehicle.immobilised else (MOVEMENT_DICE - vehicle.dice_spent) * (6 * per_pip + per_die)
+    )
+
+
 _AT_EACH = at_each_enemy("firer", Vehicle)
 _OUT = "driver_out", "gunner_out", "commander_out"
 _SHOOTS = Attacks(
@@ -456,6 +480,8 @@ _ADVANCES = Marches(
     _advances,
     barred=driving.barred,
     berth=lambda piece: hypot(piece.block.length, piece.block.width) / 2,
+    towards=_towards,
+    reach=_reach,
 )
 
 SECTION: Section[Turrets] = Section(

@@ -22,6 +22,7 @@ from wargame.rules.great_war.units import Platoon
 from wargame.table.angles import ahead, at_most, bearing
 from wargame.wording import counted, inches, moving, percent, spoken
 
+_LONGEST = 72
 Going = Literal["open", "slow-going", "difficult", "very-difficult"]
 
 _TIMING = ("in-time", "late")
@@ -37,7 +38,7 @@ class Movement(OnTable):
     ground: Literal[Going, "craters"] = field(
         "open", "Ground", help="Terrain on the path may be worse"
     )
-    distance: float = field(24.0, "Distance to cross", 1, 72, unit='"', step=1)
+    distance: float = field(24.0, "Distance to cross", 1, _LONGEST, unit='"', step=1)
     turns: int = field(6, "Turns left", 0, 20)
     push: bool = field(True, "Push It every turn")
     double: bool = field(False, "Move at the double")
@@ -350,6 +351,16 @@ def _advances(platoon: Platoon, heading: float | None) -> list[Way]:
     ]
 
 
+def _towards(platoon: Platoon, heading: float | None, length: float) -> list[Way]:
+    length = min(max(1, length), _LONGEST)
+    keys = {"from_here": True, "turns": 1, "turn_to": heading, "distance": length}
+    label = moving(min(length, platoon.movement), heading)
+    ways = [Way({"tank": platoon}, keys | {"push": False}, label=label)]
+    if platoon.is_tank and length > platoon.movement:
+        ways.append(Way({"tank": platoon}, keys | {"push": True}, label=f"{label}, and Push It"))
+    return ways
+
+
 _HARM = "status", "markers", "bogged"
 _ADVANCES = Marches(
     When(
@@ -359,6 +370,8 @@ _ADVANCES = Marches(
     _advances,
     _barred,
     berth=lambda platoon: hypot(platoon.length, platoon.width) / 2,
+    towards=_towards,
+    reach=lambda platoon, _: 0 if platoon.moved else platoon.movement,
 )
 _MENDS = Routine(
     When((*_HARM, "repaired"), lambda p, _: damage.condition_of(p) != UNHARMED and not p.repaired),

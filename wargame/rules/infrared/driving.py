@@ -42,17 +42,23 @@ def _destination(s: Night, book: Book, role: str, rule: str) -> tuple[Point, str
 def marching(role: str, movers: Callable[[Piece], bool], when: When, **keys: Any) -> Marches:
     """The hint for the order by which these movers move, in this role."""
 
-    def ways(unit: Piece, heading: float | None) -> list[Way]:
-        return [
-            Way(
-                {role: unit}, keys | {"move": each, "turn_to": heading}, label=moving(each, heading)
-            )
-            for each in (MOVE, _SHORT_MOVE)
-            if movers(unit)
-        ]
+    def towards(unit: Piece, heading: float | None, length: float) -> list[Way]:
+        far = min(max(_ROOM, length), MOVE)
+        way = Way(
+            {role: unit}, keys | {"move": far, "turn_to": heading}, label=moving(far, heading)
+        )
+        return [way] if movers(unit) else []
+
+    def reach(unit: Piece, book: Book) -> float:
+        return MOVE if unit.actions < book.number("ir.actions-a-turn") else 0
 
     return Marches(
-        when, ways, lambda unit: _barred(role) if unit.is_vehicle else "", lambda _: _ROOM
+        when,
+        lambda unit, heading: [*towards(unit, heading, MOVE), *towards(unit, heading, _SHORT_MOVE)],
+        barred=lambda unit: _barred(role) if unit.is_vehicle else "",
+        berth=lambda _: _ROOM,
+        towards=towards,
+        reach=reach,
     )
 
 

@@ -3,7 +3,7 @@ const ASK_AFTER = 700;
 const GIVE_UP_AFTER = 4000;
 const DOUBLE_CLICK = 400;
 const SLOW_DOUBLE_CLICK = 750;
-const OURS = ["s", "mine", "order", "dice"];
+const OURS = ["s", "mine", "order", "dice", "game", "at", "mode", "workbook"];
 const served = () => Boolean(document.body.dataset.voila);
 
 function element(tag, className, text = "") {

@@ -11,7 +11,7 @@ from wargame.play.battle import Action, editing
 from wargame.play.battle.script import Move, Script
 from wargame.views.form import Form, Row
 from wargame.views.scenario.lines import Declarations, choice
-from wargame.views.scenario.table import Fields, Guard, declared, titled
+from wargame.views.scenario.pieces import Fields, Guard, declared, titled
 from wargame.views.widgets import reveal, stack
 
 _NO_ORDER = ("", "")
@@ -21,7 +21,9 @@ class ActionEditor:
     _script: Script
     _move: Move
 
-    def __init__(self, change: Callable[[Any], object], guard: Guard) -> None:
+    def __init__(
+        self, change: Callable[[Any], object], guard: Guard, *, declares: bool = True
+    ) -> None:
         """`change` is given the new action, and is to `show` it if it will do."""
         self._change = change
         self.form = Form(
@@ -30,10 +32,14 @@ class ActionEditor:
         self.details = Fields(lambda changes: guard(lambda: self._detail(changes)), guard)
         self.declarations = Declarations(self._alter, guard)
         self.widget = stack(self.form.widget, self.details.widget, self.declarations.widget)
+        reveal(self.declarations.widget, declares)
+        self._none = "None: only the umpire acts" if declares else "Choose one"
 
-    def show(self, script: Script, move: Move) -> None:
+    def show(self, script: Script, move: Move, first: str = "") -> None:
+        """A new order is for the unit named `first`, if it can give it."""
+        self._first = first
         self._script, self._move, cast = script, move, move.order
-        orders = {_NO_ORDER: "None: only the umpire acts", **editing.orders(script.scenario)}
+        orders = {_NO_ORDER: self._none, **editing.orders(script.scenario)}
         given = (cast.section.id, cast.order.id) if cast else _NO_ORDER
         if cast:
             orders.setdefault(given, cast.order.label)
@@ -71,7 +77,10 @@ class ActionEditor:
         if path == "order" and value == _NO_ORDER:
             return action.changed({"section": "", "order": "", "cast": {}, "fields": {}})
         if path == "order":
-            section, before = rules.section(value[0]), [*given.named.values()] if given else []
+            section, before = (
+                rules.section(value[0]),
+                [self._first, *(given.named.values() if given else ())],
+            )
             return editing.ordered(self._script.scenario, action, section, value[1], before)
         role, _, unit = path.partition(".")
         if not unit:

@@ -5,15 +5,16 @@ from dataclasses import replace
 from typing import Any
 
 import ipywidgets as w
+from markupsafe import escape
 
 from wargame.core.fields import NUMERIC, Control
 from wargame.play.battle import Action
-from wargame.play.battle.conditions import testable, tests_for
+from wargame.play.battle.conditions import testable, tests_for, tests_in
 from wargame.play.battle.position import GROUND, Position
 from wargame.views.form import Form, Row
-from wargame.views.scenario.table import Guard
+from wargame.views.scenario.pieces import Guard
 from wargame.views.widgets import box, button, markup, plain, reveal, row, stack
-from wargame.wording import spoken
+from wargame.wording import capitalised, spoken
 
 
 def choice(path: str, label: str, options: Mapping[Any, str], value: Any) -> Control:
@@ -47,6 +48,17 @@ class _Lines:
         self.widget = box(
             [stack(self._title, self.list, self.form.widget, self._buttons)], "wg-next"
         )
+
+    def retitle(self, title: str) -> None:
+        self.list.description, self._title.value = title, escape(title)
+
+    def _in_words(self, start: Position, path: str) -> str:
+        """ "Panther.shock" as "Panther's shock"."""
+        holder, rest = start.split(path)
+        known = start.controls(holder)
+        control = testable(known).get(rest) or known.get(rest)
+        label = _label(control) if control else spoken(rest)
+        return f"{capitalised(holder)}’s {label[:1].lower()}{label[1:]}"
 
     def _fields(self, holder: str) -> Mapping[str, Control]:
         raise NotImplementedError
@@ -84,7 +96,7 @@ class _Lines:
         labels = {path: _label(control) for path, control in fields.items()}
         field = choice("field", "Its", labels, picked.get("field", "status"))
         verbs = {verb: verb for verb in self._verbs(fields[field.value])}
-        verb = choice("verb", "Which", verbs, picked.get("verb"))
+        verb = choice("verb", "Test", verbs, picked.get("verb"))
         value = self._value(fields[field.value], verb.value)
         # A value is remembered only for the question that it answered.
         path = f"value of {unit.value, field.value, value.kind, value.low, value.choices}"
@@ -104,6 +116,12 @@ def _some(control: Control) -> Control:
     return replace(control, value=blank) if control.value is None else control
 
 
+def _said(value: Any) -> str:
+    if isinstance(value, list | tuple):
+        return "a new list" if any(isinstance(n, dict) for n in value) else spoken(tuple(value))
+    return spoken(value)
+
+
 def _number(value: float) -> str:
     return spoken(value) if isinstance(value, bool) else f"{value:.12g}"
 
@@ -118,7 +136,8 @@ class Conditions(_Lines):
     def show(self, start: Position, lines: Sequence[str], **usual: str) -> None:
         """`usual` is the unit and the verb to offer until others are picked."""
         self._lines, self._usual = list(lines), usual
-        self._show(start, [("or " if n else "") + line for n, line in enumerate(lines)])
+        told = (" and ".join(self._told(start, *test) for test in tests_in(line)) for line in lines)
+        self._show(start, [("or " if n else "") + line for n, line in enumerate(told)])
         reveal(self.also, bool(lines))
 
     def _fields(self, holder: str) -> Mapping[str, Control]:
@@ -131,6 +150,10 @@ class Conditions(_Lines):
         if control.kind == "words":
             return Control("", "", "whole", len(control.value))
         return _some(control)
+
+    def _told(self, start: Position, path: str, verb: str, value: str) -> str:
+        verb = verb if verb.lower().startswith("is") else f"is {verb}"
+        return f"{self._in_words(start, path)} {verb} {spoken(value)}"
 
     def _text(self) -> str:
         path, verb, value = self._line
@@ -159,7 +182,10 @@ class Declarations(_Lines):
 
     def show(self, start: Position, action: Action) -> None:
         self._action, verbs = action, dict(self._VERBS)
-        lines = [f"{path} {verbs[key]} {action.get(key)[path]}" for key, path in self._listed()]
+        lines = [
+            f"{self._in_words(start, path)} {verbs[key]} {_said(action.get(key)[path])}"
+            for key, path in self._listed()
+        ]
         self._show(start, lines)
 
     def _listed(self) -> list[tuple[str, str]]:

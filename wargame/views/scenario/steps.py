@@ -14,7 +14,7 @@ from wargame.play.battle.script import Line, Move, Script
 from wargame.views.form import Form, Row
 from wargame.views.scenario.actions import ActionEditor
 from wargame.views.scenario.lines import Conditions, relist
-from wargame.views.scenario.table import Guard
+from wargame.views.scenario.pieces import Guard
 from wargame.views.widgets import button, plain, reveal, row, stack
 
 

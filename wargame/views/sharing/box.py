@@ -13,12 +13,16 @@ from wargame.files import addresses, documents, links, storage
 from wargame.files.storage import Subject
 from wargame.render import handouts, html
 from wargame.views.sharing.notes import note, tell
-from wargame.views.transfer import copy_box, download_link, uploader
+from wargame.views.transfer import copy_box, download_link, file_name, uploader
 from wargame.views.widgets import button, markup, plain, row, stack
 
 
 def _misplaced(name: str, subject: Subject) -> InputError:
     return InputError(f"belongs on the page {storage.page_of(subject)}", file=name)
+
+
+def _stem(subject: Subject) -> str:
+    return file_name(getattr(subject, "title", storage.page_of(subject)))
 
 
 class ShareBox:
@@ -50,7 +54,9 @@ class ShareBox:
             return
         self.links.value = self.file.value = self.handout.value = self.outcome.value = ""
         page, document = storage.page_of(subject), storage.to_document(subject)
-        self.file.value = download_link("Save a file", f"{page}.toml", documents.to_toml(document))
+        self.file.value = download_link(
+            "Save a file", f"{_stem(subject)}.toml", documents.to_toml(document)
+        )
         tell(lambda: self._copy_boxes(page, links.encode(document)), self.links)
         self._shared = subject
 
@@ -74,7 +80,7 @@ class ShareBox:
 
         progress(0)
         page = handouts.handout(subject, self._binder or addresses.USUAL, progress=progress)
-        return download_link("Download the handout", f"{storage.page_of(subject)}.html", page)
+        return download_link("Download the handout", f"{_stem(subject)}.html", page)
 
     def _pasted(self, text: str) -> None:
         if text.strip():

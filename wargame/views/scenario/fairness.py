@@ -1,0 +1,154 @@
+"""Is it fair? The odds in full, the changes that would even them, a sweep, and where to stand."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from fractions import Fraction
+from functools import partial
+from math import dist
+from typing import TYPE_CHECKING, Any
+
+from markupsafe import Markup
+
+from wargame.errors import InputError
+from wargame.play.battle import Play, Scenario, editing, limits, tabletop
+from wargame.play.forecasts import balance, tweaks
+from wargame.play.forecasts.forecast import Forecast
+from wargame.play.odds.outlook import Outlook
+from wargame.render import html, narration, playthrough, umpire
+from wargame.table.angles import Point
+from wargame.views.board import BoardView
+from wargame.views.buttons import Buttons
+from wargame.views.picker import Picker
+from wargame.views.widgets import button, reveal, row, stack
+from wargame.wording import spoken
+
+if TYPE_CHECKING:
+    from wargame.views.scenario.table import Table
+
+Steps = Iterator[Callable[[], object]]
+_MOST_BARS = 9
+_SPOTS_ACROSS = 8
+
+
+class Fairness:
+    def __init__(self, table: "Table") -> None:
+        self._table = table
+        self._asked_of: object = None
+        self._cases: list[Scenario] = []
+        self._spots: dict[Point, Callable[[], Scenario]] = {}
+        self.path, self.unit = (
+            Picker("Try each value of", lambda: None),
+            Picker("Place", lambda: None),
+        )
+        asks = {
+            "What would make it even?": self._even,
+            "The odds turn by turn": self._in_full,
+            "Sweep it": self._sweep,
+            "Map it": self._map,
+        }
+        self.buttons = {
+            label: button(
+                label, partial(table.guarded, partial(self._ask, job)), primary=job == self._even
+            )
+            for label, job in asks.items()
+        }
+        self.answer = Buttons({"apply": lambda n: table.revise(self._cases[int(n)])}, table.guarded)
+        self.map = BoardView(lambda _: None, click=lambda at: table.guarded(lambda: self._put(at)))
+        even, in_full, sweep, place = self.buttons.values()
+        self.widget = stack(
+            row(even, in_full),
+            row(self.path.widget, sweep),
+            row(self.unit.widget, place),
+            self.answer,
+            self.map.widget,
+        )
+
+    def refresh(self) -> None:
+        table = self._table
+        if table.play.script is not self._asked_of:
+            self._asked_of = table.play.script
+            self.path.offer(tweaks.sweepable(table.scenario))
+            self.unit.offer({each.name: each.name for each in table.scenario.units})
+            self._clear("")
+
+    def _clear(self, text: str) -> None:
+        self.answer.html, self._cases, self._spots = Markup.escape(text), [], {}
+        reveal(self.map.widget, False)
+
+    def _ask(self, job: Callable[[Scenario], Steps]) -> None:
+        scenario = self._table.scenario
+        if wanted := editing.wanted(scenario):
+            raise InputError(wanted)
+        self._clear("Working it out. Its progress, and Stop, are under the table.")
+        self._table.work(partial(job, scenario))
+
+    def _counted(self, done: int, of: int) -> None:
+        self._table.background.progress(done / of)
+        self._table.background.tell(partial(self._clear, f"Working it out: {done} of {of}…"))
+
+    def _show(self, answer: str, cases: list[Scenario]) -> None:
+        self.answer.html, self._cases = answer, cases
+
+    def _in_full(self, scenario: Scenario) -> Steps:
+        forecast = Forecast(Play(scenario), self._table.background.progress, rough=True)
+        for share in forecast.refine(limits.EARLY_PLAYS):
+            self._table.background.progress(share)
+        chart = Markup('<div class="wg-curve">{}</div>').format(
+            html.chart_figure(playthrough.charts(forecast)[0])
+        )
+        yield partial(self._show, chart + playthrough.in_full(forecast), [])
+
+    def _even(self, scenario: Scenario) -> Steps:
+        found = balance.balance(scenario, self._counted, plays=limits.ROUGH_PLAYS)
+        rows = [(str(change), _outlook(row)) for change, row in found.iterrows()]
+        note = "" if rows[1:] else "No single change brings it nearer to even."
+        title = "The single changes that bring it nearest to even"
+        yield partial(self._show, umpire.bars(scenario, title, rows, note), [*found["scenario"]])
+
+    def _sweep(self, scenario: Scenario) -> Steps:
+        path, label = self.path.path, self.path.widget.label
+        usual = tweaks.usual_values(scenario, path)
+        values = usual if isinstance(usual[0], str) else usual[:: -(-len(usual) // _MOST_BARS)]
+        cases, rows = [], []
+        for done, value in enumerate(values, 1):
+            try:
+                case = tweaks.changed(scenario, {path: value})
+            except InputError:
+                continue  # The scenario cannot have that value.
+            cases.append(case)
+            rows.append((spoken(value), balance.outlook_of(case, limits.ROUGH_PLAYS, scenario)))
+            self._counted(done, len(values))
+        yield partial(self._show, umpire.bars(scenario, label, rows), cases)
+
+    def _map(self, scenario: Scenario) -> Steps:
+        name, ground = self.unit.path, scenario.ground
+        table = ground.board()
+        spacing = None if table.locate else table.bounds[2] / _SPOTS_ACROSS
+        found = balance.placement(
+            scenario, name, self._counted, spacing=spacing, plays=limits.FIRST_PLAYS
+        )
+        rows: Any = found.iterrows()
+        outlooks, theirs = {at: _outlook(row) for at, row in rows}, scenario.enemy[name]
+        title = f"The chance for {scenario.side_of(name)}, by where {name} starts"
+        title = narration.labelled(title, max(each.margin for each in outlooks.values()))
+        chances = {at: Fraction(each[theirs]) for at, each in outlooks.items()}
+        board = replace(tabletop.with_chances(Play(scenario).battle, chances), title=title)
+
+        def show() -> None:
+            self._clear("Click a spot to put it there.")
+            self._spots = {
+                ground.centre(at): partial(tweaks.put, scenario, name, at) for at in chances
+            }
+            reveal(self.map.widget, True)
+            self.map.show(board)
+
+        yield show
+
+    def _put(self, point: Point) -> None:
+        if self._spots:
+            self._table.revise(self._spots[min(self._spots, key=partial(dist, point))]())
+
+
+def _outlook(row: Any) -> Outlook:
+    win, lose = (Fraction(row[name]).limit_denominator(10**9) for name in ("win", "lose"))
+    return Outlook(win, min(lose, 1 - win), int(row["plays"]))
