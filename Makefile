@@ -12,8 +12,8 @@ lab: .venv/installed-run  ## Open the notebooks in JupyterLab.
 test: lint  ## Everything that CI checks.
 	$(BIN)/pytest -n 2 --dist loadscope --nbval --clauses
 
-walk: .venv/installed-test  ## A long random walk on every section's page, in Chromium.
-	WALK=25 $(BIN)/pytest -n 2 tests/browser/test_walk.py
+walk: .venv/installed-test  ## A long random walk on every section's page and the umpire's table, in Chromium.
+	WALK=25 $(BIN)/pytest -n 2 tests/browser/test_walk.py tests/browser/test_table.py
 
 SCRIPTS := wargame/views/browser/*.js wargame/server/share/voila/templates/wargame/*.js
 lint: .venv/installed-test  ## The JavaScript is checked by Biome, which needs Node.js.

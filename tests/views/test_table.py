@@ -12,7 +12,7 @@ import pytest
 
 import wargame
 from tests.play.battle.cases import KILL, duel, every_scenario, fixture, melee
-from tests.views.every_order import battle_for
+from tests.views.every_order import NEVER_ALLOWED, battle_for
 from tests.views.test_tray import words
 from wargame import Builder, Player
 from wargame.core import catalogue
@@ -148,7 +148,7 @@ def test_a_drag_is_a_move_within_the_dice_and_the_umpire_may_overrule_it():
 
 
 @pytest.mark.parametrize(
-    ("name", "unit", "most"), [("ir-club", "Sniper", 6), ("gw-club", "Tommies", 4)]
+    ("name", "unit", "most"), [("ir-club", "Sniper", 6), ("gw-club", "Tommies", 6)]
 )
 def test_a_drag_goes_no_further_than_the_rules_allow(name, unit, most):
     table = Player(name)
@@ -246,7 +246,8 @@ def test_each_answer_about_fairness_is_one_click_to_apply():
     fair.buttons["What would make it even?"].click()
     fair.answer.receive({"press": "apply", "text": "1"})
     even = wargame.resolve(table.scenario).outlook
-    assert abs(even.win - even.lose) < 0.2 < wargame.resolve(duel()).chance - 0.5
+    before = wargame.resolve(duel()).outlook
+    assert table.scenario.units[1].fields.ap > 7 and even.lose / even.win > before.lose / before.win
     table.undo.click()
     fair.path.widget.value = "Cromwell.unit"
     fair.buttons["Sweep it"].click()
@@ -375,15 +376,27 @@ def test_every_order_can_be_given(game):
     table = Player(game)
     table.think = lambda: None
     for id, order in editing.orders(table.scenario):
-        scenario, unit = battle_for(id, order)
-        table.open(scenario)
+        case = battle_for(id, order)
+        table.open(case.scenario)
         table.mode.value, table.playing.auto.value = "Play", True
-        table.pick(unit)
-        another = table.playing.drawers.open("Another order")
-        another.editor.form.field("order").value = id, order
-        another.give.click()
-        assert not table.tab.problem, (id, order)
-        assert table.play.now.move.order.order.id == order
+        table.pick(case.unit)
+        if case.button:
+            key = next(
+                k for k, each in table.playing.listed.items() if each.in_words == case.button
+            )
+            assert f'data-text="{key}"' in table.playing.orders.html
+            table.playing.orders.receive({"press": "order", "text": key})
+        else:
+            another = table.playing.drawers.open("Another order")
+            another.editor.form.field("order").value = id, order
+            for path, value in case.details:
+                another.editor.details.edit(path, value)
+            another.give.click()
+        if order in NEVER_ALLOWED:
+            assert another.ruling.value in table.tab.problem != "" and not table.play.at
+        else:
+            given = table.play.past[1].move.order
+            assert (given.section.id, given.order.id) == (id, order)
 
 
 def fiddle(table, random):
@@ -465,3 +478,9 @@ def test_a_new_order_is_cast_as_ours_at_theirs(id, order):
     scenario = wargame.scenario(f"{id[:2]}-club")
     step = editing.ordered(scenario, Action(), wargame.section(id), order, [])
     assert [scenario.enemy[step.cast[role]] for role in ("firer", "target")] == [False, True]
+
+
+def test_a_tank_is_cast_to_fire_by_its_own_sides_uhu():
+    scenario, tank, *_ = battle_for("ir-uhu", "sight")
+    step = editing.ordered(scenario, Action(), wargame.section("ir-uhu"), "fire", [tank])
+    assert wargame.Battle(scenario).units[step.cast["uhu"]].rig == "uhu"

@@ -24,10 +24,10 @@ def _newest_first() -> list[Path]:
 
 
 def keep(name: str, document: Document) -> None:
-    file(name).parent.mkdir(parents=True, exist_ok=True)
-    documents.write(file(name), documents.to_toml(document))
-    for old in _newest_first()[KEPT:]:
-        old.unlink(missing_ok=True)
+    with documents.locked(home() / "recent" / "games"):
+        documents.write(file(name), documents.to_toml(document))
+        for old in _newest_first()[KEPT:]:
+            old.unlink()
 
 
 def titles() -> dict[str, str]:

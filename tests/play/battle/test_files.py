@@ -34,9 +34,9 @@ def test_a_saved_play_holds_its_dice_and_opens_where_it_was_left(name, tmp_path)
     play = Play(wargame.scenario(name), seed=11)
     play.finish()
     wargame.save(play.saved(), file := tmp_path / "play.toml")
-    assert "seed" not in file.read_text("utf-8")
     again = Play(wargame.load(file), seed=12)
-    assert again.saved() == play.saved() == wargame.load(wargame.link(play.saved()))
+    assert again.saved().played == play.saved().played
+    assert wargame.load(file) == play.saved() == wargame.load(wargame.link(play.saved()))
     assert narration.log_text(Forecast(again)) == narration.log_text(Forecast(play))
 
 

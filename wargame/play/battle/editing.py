@@ -10,16 +10,24 @@ from typing import Any, TypeVar
 from wargame import rules
 from wargame.core.catalogue import games
 from wargame.core.fields import Control
+from wargame.core.hints import Attacks
 from wargame.core.model import Model, flattened
 from wargame.core.order import Order
 from wargame.core.piece import Piece, Unit
 from wargame.core.section import Section
 from wargame.errors import InputError
+from wargame.play.battle.orders import battlefield, suits
 from wargame.play.battle.position import GROUND
 from wargame.play.battle.scenario import Scenario
 from wargame.play.battle.setup import Action, Member, Setup, Step
 
 A = TypeVar("A", bound=Action)
+_USUAL_TURNS = 8
+
+
+def empty(game: str) -> Scenario:
+    turn = games()[game].turn
+    return Scenario(game=game, title="A new battle", turns=_USUAL_TURNS, turn_name=turn)
 
 
 @cache
@@ -160,6 +168,7 @@ def ordered(
     cast: dict[str, Any] = {}
     used: list[Member] = []
     acting = section.order(order).by
+    usual = _usual_cast(scenario, section, before)
     for name, role in sorted(section.roles.items(), key=lambda each: each[0] != acting):
         if name not in needed:
             continue
@@ -167,6 +176,8 @@ def ordered(
         free.sort(key=lambda each: before.index(each.name) if each.name in before else len(before))
         if used:
             free.sort(key=lambda each: each.enemy == used[0].enemy)
+        if name != acting and usual.get(acting) in [each.name for each in used]:
+            free.sort(key=lambda each: each.name != usual.get(name))
         if role.kind == "list":
             chosen = [each for each in free if each.enemy == free[0].enemy][: int(role.high or 1)]
             cast[name] = [each.name for each in chosen]
@@ -177,6 +188,17 @@ def ordered(
             raise InputError(f"that order needs another {kind}, as {role.label}; add one first")
         used += chosen
     return action.changed({"section": section.id, "order": order, "cast": cast, "fields": {}})
+
+
+def _usual_cast(scenario: Setup, section: Section[Any], before: Sequence[str]) -> dict[Any, str]:
+    """As standing orders would have it, who know that a tank fires by a friendly Uhu's light."""
+    hint, position = section.orders[0].hint, scenario.start()
+    names = [name for name in (*before, *position.units) if name in position.units]
+    ways = hint.ways if isinstance(hint, Attacks) else None
+    if ways and names and suits(section, section.orders[0], unit := position.units[names[0]]):
+        for way in ways(unit, battlefield(scenario, position, 1, names[0])):
+            return {role: who.name for role, who in way.cast.items() if isinstance(who, Piece)}
+    return {}
 
 
 def _names_in(role: Any) -> list[str]:

@@ -106,7 +106,15 @@ def _overlay(order: CastOrder, position: Position, table: Board) -> list[Shape]:
         for piece in held if isinstance(held, tuple) else [held]:
             drawn += [*piece.token(enemy=False), *piece.token(enemy=True)]
     known = set(map(_key, drawn))
-    return [shape for shape in own.shapes if _key(shape) not in known]
+    extra = (shape for shape in own.shapes if _key(shape) not in known)
+    return [_paler(each) for each in extra if not (isinstance(each, Label) and each.reveals)]
+
+
+def _paler(shape: Shape) -> Shape:
+    """An odds map may cover the whole table, and here the units matter more."""
+    if isinstance(shape, Area) and shape.chance is not None:
+        return shape._replace(ink=shape.ink._replace(opacity=shape.ink.opacity * 0.55))
+    return shape
 
 
 def _key(shape: Shape) -> object:

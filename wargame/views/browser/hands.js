@@ -8,7 +8,12 @@ function spot({ kind, at, pivot }, { width, height }) {
   const [fromX, fromY] = [pivot[0] * width, pivot[1] * height];
   const length = Math.hypot(x - fromX, y - fromY);
   const stretch = length ? Math.max(1, (NEAREST_KNOB[kind] ?? 0) / length) : 1;
-  return { x: fromX + (x - fromX) * stretch, y: fromY + (y - fromY) * stretch };
+  // The knob of a piece that faces off the table stays within reach.
+  const within = (value, most) => Math.min(Math.max(value, 1), most - 1);
+  return {
+    x: within(fromX + (x - fromX) * stretch, width),
+    y: within(fromY + (y - fromY) * stretch, height),
+  };
 }
 
 function render({ model, el }) {

@@ -49,6 +49,7 @@ function watchKernel({ model, el, on, scope, signal }) {
   notice.setAttribute("role", "alert");
   notice.append(note, button);
 
+  const kernel = model.widget_manager.kernel;
   let timers = [];
   let host;
   const heard = () => {
@@ -64,16 +65,14 @@ function watchKernel({ model, el, on, scope, signal }) {
   // An idle kernel is never asked, or Binder could not tell that its reader has gone.
   const expect = () => {
     if (timers.length) return;
-    timers = [
-      setTimeout(() => model.send({ ping: true }), ASK_AFTER),
-      setTimeout(lost, GIVE_UP_AFTER),
-    ];
+    // Voilà lets go of its kernel as soon as the reader sets off for another page.
+    const ask = () => kernel?.isDisposed || model.send({ ping: true });
+    timers = [setTimeout(ask, ASK_AFTER), setTimeout(lost, GIVE_UP_AFTER)];
   };
   for (const name of ["pointerdown", "pointerup", "keydown", "change"]) on(name, expect);
   model.on("msg:custom", heard);
 
   // A restarted kernel reports its status too, but only ours changes our widgets.
-  const kernel = model.widget_manager.kernel;
   const listeners = {
     iopubMessage: (_, { header }) => header.msg_type === "comm_msg" && heard(),
     connectionStatusChanged: expect,

@@ -88,6 +88,7 @@ class Fairness:
 
     def _show(self, answer: str, cases: list[Scenario]) -> None:
         self.answer.html, self._cases = answer, cases
+        self._table.tab.reveal(".wg-drawers")
 
     def _in_full(self, scenario: Scenario) -> Steps:
         forecast = Forecast(Play(scenario), self._table.background.progress, rough=True)
@@ -141,6 +142,7 @@ class Fairness:
             }
             reveal(self.map.widget, True)
             self.map.show(board)
+            self._table.tab.reveal(".wg-drawers .wg-table")
 
         yield show
 

@@ -46,7 +46,7 @@ class Playing:
         self._hinted: UnitOrder | None = None
         self._advice: tuple[Play | None, Sequence[Advice]] = None, ()
         presses: dict[str, Callable[[str], object]] = {
-            "unit": table.pick,
+            "unit": table.clicked,
             "order": self._pressed,
             "step": lambda option: self.step(int(option or 0)),
             "go": lambda moment: self._after(lambda play: play.go_to(int(moment))),
@@ -309,6 +309,7 @@ class AnotherOrder:
 
     def __init__(self, table: "Table") -> None:
         self._table, self._action = table, Action()
+        self._for: object = None
         self.editor, self.ruling = (
             ActionEditor(self._edited, table.guarded, declares=False),
             markup(),
@@ -326,11 +327,9 @@ class AnotherOrder:
 
     def refresh(self) -> None:
         play = self._table.play
-        try:
-            move = play.script.move(self._action)
-        except InputError:  # It names units of a game that has gone from the table.
-            self._action = Action()
-            move = play.script.move(self._action)
+        if self._for != (now := (play.script, self._table.picked)):
+            self._for, self._action = now, Action()
+        move = play.script.move(self._action)
         self.editor.show(play.script, move, self._table.picked)
         order = move.ready(play.battle.position).order
         self.ruling.value = Markup.escape(order.ruling.verdict if order else "")

@@ -35,7 +35,8 @@ class SettingUp:
     def __init__(self, table: "Table") -> None:
         self._table = table
         self._recruits: dict[str, Piece] = {}
-        self.recruit = Picker("Unit", lambda: None)
+        self.afresh = Picker("New battle", lambda: table.guarded(self._start_afresh))
+        self.recruit = Picker("Unit to add", lambda: None)
         presses = {"add": self._add, "terrain": self._add_terrain}
         self.adders, self.palette = (Buttons(presses, table.guarded) for _ in range(2))
         self.pieces = Pieces(table.change, table.guarded, table.pick)
@@ -52,13 +53,18 @@ class SettingUp:
         picked = [tools, self.member.widget, row(self.dismiss), fields]
         self.widget = stack(
             self._note,
-            box([self.recruit.widget], "wg-row", "wg-chooser"),
+            *(box([each.widget], "wg-row", "wg-chooser") for each in (self.afresh, self.recruit)),
             self.adders,
             self.palette,
             table.board.chooser,
             self.drawers.widget,
             box(picked, "wg-stack", "wg-picked-part"),
         )
+
+    def _start_afresh(self) -> None:
+        if game := self.afresh.path:
+            self.afresh.widget.value = ""
+            self._table.open(editing.empty(game))
 
     def _add(self, side: str) -> None:
         table, name = self._table, self.recruit.path
@@ -96,6 +102,8 @@ class SettingUp:
 
     def refresh(self) -> None:
         table, s = self._table, self._table.scenario
+        games = {id: game.title for id, game in catalogue.games().items()}
+        self.afresh.offer({"": "choose a game…", **games})
         self._recruits = editing.recruits(s.game) | _own(s.ruleset.kinds)
         self.recruit.offer({name: name for name in self._recruits})
         sides = {"us": s.us, "them": s.them}
@@ -106,6 +114,8 @@ class SettingUp:
         begun = "Changing the table starts the game again. Undo brings it back."
         self._note.value = begun if table.play.moments[1:] else ""
         self.pieces.refresh(table.battle.position, table.picked)
+        if self.palette.html and not table.picked:
+            reveal(self.pieces.settings.adder.widget, False)
         unit = None if self._index is None else s.units[self._index]
         own = (
             [replace(each, value=unit.get(each.path)) for each in unit.controls().values()]

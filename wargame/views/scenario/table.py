@@ -20,6 +20,7 @@ from wargame.play.forecasts.forecast import Forecast
 from wargame.play.odds.outlook import Outlook
 from wargame.render import playthrough, umpire
 from wargame.render.environment import stylesheet
+from wargame.scene.shapes import Board
 from wargame.views import learning
 from wargame.views.background import Background, Job
 from wargame.views.board import BoardView
@@ -37,21 +38,22 @@ from wargame.views.tab import Kept, Tab
 from wargame.views.widgets import box, button, markup, plain, reveal, toggle_class, update
 
 SET_UP, PLAY = "Set up", "Play"
-_USUAL_TURNS = 8
 
 
 class Table(Shown):
     def __init__(self, start: str | Scenario, page: str, mode: str) -> None:
         """Opens on a scenario, a shipped one by name, or an empty table by its game's id."""
         self.tab = Tab(page, self._restore)
-        self._opening = self._game(_named(start) if isinstance(start, str) else start)
+        if isinstance(start, str):
+            start = (editing.empty if start in catalogue.games() else scenarios.scenario)(start)
+        self._opening = self._game(start)
         self.history = History(self._opening)
         self.picked = ""
         """A unit's name, or the path of some terrain."""
         self._carried: Mapping[str, Any] = {}
         self._solving: tuple[object, Chances, Coach] | None = None
         self.background = Background(self._progress, self.tab.complain)
-        self.board = BoardView(self._dragged, pick=self._clicked, dropped=self._dropped)
+        self.board = BoardView(self._dragged, pick=self.clicked, dropped=self._dropped)
         self.bar, self._assumes, self.briefing = markup(), markup("", "wg-assumed"), markup()
         self.meter = w.FloatProgress(max=1, description="Working", **plain())
         self.stop = button("Stop", self.background.stop)
@@ -153,10 +155,9 @@ class Table(Shown):
         self._show()
 
     def _stock_shelf(self) -> None:
-        empty = {id: f"An empty table: {game.title}" for id, game in catalogue.games().items()}
         kept = recent.titles() if for_a_reader() else {}
         kept = {name: f"Recent: {title}" for name, title in kept.items()}
-        self._shelved = scenarios.titles() | empty | kept
+        self._shelved = scenarios.titles() | kept
 
     def _take_down(self) -> None:
         if name := self.shelf.path:
@@ -165,7 +166,7 @@ class Table(Shown):
                 kept: Any = storage.load(recent.file(name))
                 self._begin(Game(Play(kept), name))
             else:
-                self.open(_named(name))
+                self.open(scenarios.scenario(name))
 
     def go_to(self, game: Game, gesture: Hashable = None, *, think: bool = True) -> None:
         """Show another game, in a way that Undo takes back."""
@@ -203,7 +204,7 @@ class Table(Shown):
         self.playing.forget()
         self.refresh()
 
-    def _clicked(self, path: str) -> None:
+    def clicked(self, path: str) -> None:
         self.guarded(lambda: self.pick(path))
         if path:
             self.tab.reveal(".wg-picked-part:not(.wg-hidden *)")
@@ -227,6 +228,8 @@ class Table(Shown):
     def _dropped(self) -> None:
         changes, self._carried = self._carried, {}
         act = self.playing.dropped if self.in_play else self.set
+        if changes and (held := next(iter(changes))).endswith(".at"):
+            self.picked = held.removesuffix(".at")
         if changes and not self.guarded(lambda: act(changes)):
             self.board.show(self._board(self.battle))
 
@@ -270,10 +273,13 @@ class Table(Shown):
             self.tab.problem = ""
         self.tab.keep(self._address)
 
-    def _board(self, battle: Battle, carried: str = "") -> Any:
+    def _board(self, battle: Battle, carried: str = "") -> Board:
         if self.in_play:
-            return self.playing.board(battle, carried)
-        return replace(tabletop.board(battle), tools=tabletop.brushes(self.scenario))
+            board = self.playing.board(battle, carried)
+        else:
+            board = replace(tabletop.board(battle), tools=tabletop.brushes(self.scenario))
+        # Every piece's grips at once would bury a crowded table.
+        return replace(board, grips=[each for each in board.grips if each.piece == self.picked])
 
     def _address(self) -> Kept | None:
         if self.game is self._opening:
@@ -355,10 +361,3 @@ class Builder(Table):
 
     def __init__(self, start: str | Scenario) -> None:
         super().__init__(start, "scenario-builder", SET_UP)
-
-
-def _named(name: str) -> Scenario:
-    if name in catalogue.games():
-        game = catalogue.games()[name]
-        return Scenario(game=name, title="A new battle", turns=_USUAL_TURNS, turn_name=game.turn)
-    return scenarios.scenario(name)
