@@ -70,7 +70,7 @@ def any_value(control, random):
 
 def shaken(section, random, changes=8):
     """The opening, or a drill, with some controls, values and readings set at random."""
-    drills, game = section.lesson.drills, catalogue.game_of(section.id)
+    drills, game = section.lesson.teaching.drills, catalogue.game_of(section.id)
     situation = drilled(section, random.choice(drills), random)
     for _ in range(random.randint(0, changes)):
         used = [each.path for each in section.resolve(situation).basis]

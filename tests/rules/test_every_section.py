@@ -89,24 +89,26 @@ def test_replaying_the_dice_of_an_order_gives_the_same_next_situation(id):
 def test_each_clause_has_a_drill_whose_rulings_cite_it(id):
     section, random = wargame.section(id), Random(id)
     lesson = section.lesson
-    assert {clause.id for clause in lesson.clauses} <= {drill.rule for drill in lesson.drills}
-    for drill in lesson.drills:
+    assert {clause.id for clause in lesson.clauses} <= {
+        drill.rule for drill in lesson.teaching.drills
+    }
+    for drill in lesson.teaching.drills:
         for _ in range(25):
             situation = drilled(section, drill, random)
-            assert drill.rule in section.resolve(situation).rules, situation
+            assert drill.rule in section.resolve(situation, drill.order).rules, situation
 
 
 @every_section
 def test_each_mistake_gives_a_wrong_answer_to_some_drill(id):
     section, random = wargame.section(id), Random(id)
-    cases = [drilled(section, drill, random) for drill in section.lesson.drills * 12]
+    cases = [drilled(section, drill, random) for drill in section.lesson.teaching.drills * 12]
 
     def answer(situation):
         ruling = section.resolve(situation)
         return ruling.allowed, ruling.needs, ruling.chance, ruling.odds
 
-    assert section.lesson.mistakes
-    for mistake in section.lesson.mistakes:
+    assert section.lesson.teaching.mistakes
+    for mistake in section.lesson.teaching.mistakes:
         assert mistake.rule in known_rules(id)
         wrong = (answer(section.change(case, mistake.as_if)) != answer(case) for case in cases)
         assert any(wrong), mistake.text

@@ -1,20 +1,26 @@
 """The rule catalogue: games, sections, clauses, readings and values, read from data/."""
 
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from importlib.resources import files
 from pathlib import Path
 from typing import Any, Literal
 
+from wargame.core import checks
 from wargame.core.fields import Control, Kind
+from wargame.core.teaching import Teaching, Term
 from wargame.errors import unknown
 
 DATA = Path(str(files("wargame.data")))
 
 Status = Literal["stated", "sourced", "assumed", "your rulebook"]
 _KINDS: dict[type, Kind] = {bool: "flag", int: "whole", float: "real", str: "choice", list: "words"}
+
+
+def _read(game: str, name: str) -> dict[str, Any]:
+    return tomllib.loads((DATA / game / name).read_text("utf-8"))
 
 
 @dataclass(frozen=True)
@@ -51,6 +57,11 @@ class Value:
     def default(self) -> Any:
         return self.control.value
 
+    @property
+    def standing(self) -> str:
+        """Its status, unless the reader has checked it."""
+        return checks.CHECKED if self.id in checks.in_force() else self.status
+
 
 @dataclass(frozen=True)
 class Choice:
@@ -79,23 +90,6 @@ class Reading:
 
 
 @dataclass(frozen=True)
-class Mistake:
-    """A usual error. Someone who makes it answers `as_if` the situation were changed so."""
-
-    rule: str
-    text: str
-    as_if: Mapping[str, Any]
-
-
-@dataclass(frozen=True)
-class Drill:
-    """Situations that turn on one clause: the opening, with any one value for each path."""
-
-    rule: str
-    vary: Mapping[str, list[Any]]
-
-
-@dataclass(frozen=True)
 class Lesson:
     """All that a section says in words and data, as against code."""
 
@@ -110,15 +104,18 @@ class Lesson:
     handout: tuple[str, ...]
     """The few of those that work in a handout, which has to hold every combination of them."""
     clauses: tuple[Clause, ...]
-    mistakes: tuple[Mistake, ...]
-    drills: tuple[Drill, ...]
     cites: str = ""
     opening: Mapping[str, Any] = field(default_factory=dict)
     """How the page's first situation differs from the defaults of a file."""
     badge: str = "Allowed"
     """What heads an allowed verdict. A section with no action to allow gives another word."""
     aim: str = ""
-    """The path of the position that "where can it fire?" asks about."""
+    """The path of the position that its odds map is shaded for."""
+
+    @cached_property
+    def teaching(self) -> Teaching:
+        game, _, name = self.id.partition("-")
+        return Teaching.of(_read(game, f"course/{name}.toml"))
 
 
 @dataclass(frozen=True)
@@ -136,13 +133,18 @@ class Game:
     """What it calls one."""
     recruits: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     """Units that are in no roster: for each, a role that it is `like`, and its fields."""
+    primer: Sequence[str] = ()
+    """The values and readings that its primer lists, which a question need not tell again."""
 
-    def _read(self, name: str) -> dict[str, Any]:
-        return tomllib.loads((DATA / self.id / name).read_text("utf-8"))
+    @cached_property
+    def glossary(self) -> dict[str, Term]:
+        """The longest names first, so that "net hit" is found before "hit"."""
+        listed = sorted(_read(self.id, "glossary.toml").items(), key=lambda each: -len(each[0]))
+        return {name: Term(name, **entry) for name, entry in listed}
 
     @cached_property
     def values(self) -> dict[str, Value]:
-        return {id: self._value(id, **entry) for id, entry in self._read("values.toml").items()}
+        return {id: self._value(id, **entry) for id, entry in _read(self.id, "values.toml").items()}
 
     def _value(
         self,
@@ -174,7 +176,7 @@ class Game:
             id: Reading(
                 id, entry.pop("question"), {key: Choice(**each) for key, each in entry.items()}
             )
-            for id, entry in self._read("readings.toml").items()
+            for id, entry in _read(self.id, "readings.toml").items()
         }
 
     @cached_property
@@ -183,15 +185,13 @@ class Game:
         return {lesson.id: lesson for lesson in sorted(found, key=lambda lesson: lesson.order)}
 
     def _lesson(self, name: str) -> Lesson:
-        id, entry = f"{self.id}-{name}", self._read(f"sections/{name}.toml")
+        id, entry = f"{self.id}-{name}", _read(self.id, f"sections/{name}.toml")
         clauses = entry.pop("clauses", {})
         return Lesson(
             id=id,
             controls=tuple(entry.pop("controls")),
             handout=tuple(entry.pop("handout")),
             clauses=tuple(Clause(clause, id, **each) for clause, each in clauses.items()),
-            mistakes=tuple(Mistake(**each) for each in entry.pop("mistakes", ())),
-            drills=tuple(Drill(**each) for each in entry.pop("drills", ())),
             **entry,
         )
 
@@ -240,5 +240,6 @@ def place(rule: str) -> str:
     if rule in game.clauses:
         return game.clauses[rule].place
     if rule in game.values:
-        return "" if game.values[rule].status == "stated" else game.values[rule].status
+        standing = game.values[rule].standing
+        return "" if standing == "stated" else standing
     return "a reading"

@@ -1,18 +1,19 @@
 """Pieces: what stands on a table, and the units whose figures come from a roster in data/."""
 
 import csv
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeVar
 
-from wargame.core import limits
+from wargame.core import checks, limits
 from wargame.core.catalogue import DATA, Status
 from wargame.core.fields import field
-from wargame.core.model import Model, tidied
+from wargame.core.model import Model, tidied, value_at
 from wargame.errors import InputError, inside, unknown
 from wargame.scene.shapes import Grip, Shape
 from wargame.wording import noted
 
+M = TypeVar("M", bound=Model)
 Row = Mapping[str, str]
 _ROSTERS: dict[type["Unit"], dict[str, "Unit"]] = {}
 
@@ -149,8 +150,19 @@ class Unit(Piece):
             kind = str(tidied(cls.controls()[cls.kind_key], given[cls.kind_key]))
         return {"unit": cls.stock[kind], **given} if kind in cls.stock and kind != unless else given
 
-    def provenance(self, figure: str) -> tuple[Any, Status, str]:
+    @property
+    def listed_as(self) -> str:
+        """Its id among the things that a reader can check: "coc.Panther"."""
+        listed = self.roster().get(self.unit.casefold(), self)
+        return f"{self.sheet.partition('/')[0]}.{listed.unit}"
+
+    def provenance(self, figure: str) -> tuple[Any, str, str]:
         """The roster's value for a figure (None if unlisted), its status, and its source."""
+        if checks.in_force() and (checked := checks.in_force().get(self.listed_as)):
+            return checked.value.get(figure), checks.CHECKED, checked.source
+        return self.as_shipped(figure)
+
+    def as_shipped(self, figure: str) -> tuple[Any, Status, str]:
         key = self.unit.casefold()
         if (listed := self.roster().get(key)) is None:
             return None, "assumed", ""
@@ -158,6 +170,25 @@ class Unit(Piece):
         if figure in row.get("sourced", "").split():
             return value, "sourced", row["source"]
         return value, "stated" if figure in row["stated"].split() else "assumed", ""
+
+
+def corrected(model: M, before: Model | None = None) -> M:
+    """With the reader's figures in place of shipped ones; given `before`, only for new units."""
+    changes = {}
+    for path, unit in _units_in(model) if checks.in_force() else ():
+        checked, was = checks.in_force().get(unit.listed_as), value_at(before, f"{path}.unit")
+        for name in unit.figure_names() if checked and was != unit.unit else ():
+            if checked and unit.get(name) == unit.as_shipped(name)[0] != checked.value.get(name):
+                changes[f"{path}.{name}".lstrip(".")] = checked.value.get(name)
+    return Model.changed(model, changes) if changes else model
+
+
+def _units_in(holder: object, path: str = "") -> Iterator[tuple[str, Unit]]:
+    if isinstance(holder, Unit):
+        yield path, holder
+    elif isinstance(holder, Model | tuple):
+        for key, each in vars(holder).items() if isinstance(holder, Model) else enumerate(holder):
+            yield from _units_in(each, f"{path}.{key}".lstrip("."))
 
 
 @cache

@@ -2,6 +2,7 @@
 
 from typing import Any, Protocol
 
+from wargame.core import checks
 from wargame.core.catalogue import games
 from wargame.core.overrides import Readings, Values
 from wargame.core.piece import Unit
@@ -90,13 +91,14 @@ class Book:
         return (*used, *(_figure(*key, unit) for key, unit in self._figures.items()))
 
     def _setting(self, id: str, value: Any) -> Basis:
-        if entry := self._game.values.get(id):
-            control, status, source = entry.control, str(entry.status), entry.source
-        else:
-            control, status, source = self._game.readings[id].control, "reading", ""
-        return Basis(
-            id, control.path, control.label, value, control.value, status, source, control.unit
-        )
+        entry = self._game.values.get(id)
+        control = (entry or self._game.readings[id]).control
+        whence: tuple[Any, str, str] = control.value, "reading", ""
+        if checked := checks.in_force().get(id):
+            whence = checked.value, checks.CHECKED, checked.source
+        elif entry:
+            whence = control.value, entry.status, entry.source
+        return Basis(id, control.path, control.label, value, *whence, control.unit)
 
 
 def _figure(holder: str, name: str, unit: Unit) -> Basis:

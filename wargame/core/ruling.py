@@ -148,6 +148,11 @@ class Ruling:
         return tuple(each for each in self.basis if each.status != "stated" or each.changed)
 
     @property
+    def guesses(self) -> list[Basis]:
+        """What it rests on that nobody has looked up."""
+        return [each for each in self.basis if each.status == "assumed" and not each.changed]
+
+    @property
     def odds(self) -> dict[str, dict[Any, Fraction]]:
         return {name: dict(measure.rows()) for name, measure in self.measures.items()}
 

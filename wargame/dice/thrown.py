@@ -12,6 +12,7 @@ from wargame.dice.exact import endless
 from wargame.dice.procedure import Dice, Step
 from wargame.dice.rolls import Roll
 from wargame.errors import InputError, quoted
+from wargame.wording import counted
 
 T = TypeVar("T", bound=Hashable)
 Args = TypeVarTuple("Args")
@@ -51,6 +52,20 @@ class NeedDice(InputError):
         self.pool = roll.pool[len(fallen) :]
         dice = ", ".join(f"{len(list(same))} × {die.name}" for die, same in groupby(self.pool))
         super().__init__(f"{label} needs {dice}; roll them, and type them after any others", "dice")
+
+    @property
+    def asked(self) -> str:
+        """As "14 dice, needing 5+"."""
+        some = (_handful(die, len(list(same))) for die, same in groupby(self.roll.pool))
+        return ", ".join(filter(None, [*some, self.roll.needing]))
+
+
+def _handful(die: Die, count: int) -> str:
+    if die.name == "D6":
+        return counted(count, "die", "dice")
+    if die.faces[0].isdigit():
+        return f"{count}{die.name}" if count > 1 else f"a {die.name}"
+    return f"{count} {die.name}"
 
 
 class Thrower(Dice):

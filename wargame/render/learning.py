@@ -16,13 +16,11 @@ from wargame.files.house_rules import HouseRules
 from wargame.forms import controls
 from wargame.play.learning.assumptions import Weight
 from wargame.play.learning.comparing import compare, points
-from wargame.play.learning.facts import grouped, in_view
 from wargame.play.learning.readings import Dispute
-from wargame.play.learning.settings import told
+from wargame.play.learning.settings import piece_of, plain_parts, told
 from wargame.play.learning.sweeps import Sample
 from wargame.render import html
 from wargame.render.environment import render
-from wargame.render.quiz import group_lines
 from wargame.render.text import ruling_text
 from wargame.scene.shapes import Chart, Grid, Series
 from wargame.wording import counted, noted, spoken
@@ -46,10 +44,21 @@ def idle_settings_html(section: Section[Any], situation: Situation, ruling: Ruli
     return line.format(" · ".join(idle)) if idle else Markup()
 
 
+def _main_settings(section: Section[Any], situation: Situation) -> list[str]:
+    """A line for each piece."""
+    groups: dict[str, list[str]] = {}
+    for main in controls.main_controls(section, situation):
+        for each in (part for part in plain_parts(main) if part.value is not None):
+            owner = piece_of(section, situation, each.path)
+            groups.setdefault(owner, []).append(f"{each.label}: {told(each, each.value)}")
+    listed = sorted(groups.items(), key=lambda group: not group[0])
+    return [" – ".join(filter(None, [owner, "; ".join(said)])) for owner, said in listed]
+
+
 def full_text(section: Section[Any], situation: Situation, ruling: Ruling) -> str:
     """A ruling with enough of its situation to be read in a message."""
     lines = [f"{game_of(section.id).title}: {section.lesson.title}"]
-    lines += group_lines(grouped(section, situation, in_view(section, situation)))
+    lines += _main_settings(section, situation)
     lines += ["", ruling_text(ruling)]
     if idle := _idle_settings(section, situation, ruling):
         lines += ["", "Changed, but not used in this ruling", *(f"  - {each}" for each in idle)]

@@ -1,7 +1,6 @@
 """An order in the dice tray: the roll that it is waiting for, and then what happened."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 from typing import Any, NamedTuple
 
 from markupsafe import Markup
@@ -9,10 +8,9 @@ from markupsafe import Markup
 from wargame.core.piece import Piece
 from wargame.core.section import Section
 from wargame.core.situation import Situation
-from wargame.dice import Die, NeedDice, Throw
+from wargame.dice import NeedDice, Throw
 from wargame.render import html
 from wargame.render.environment import render
-from wargame.wording import counted
 
 _LAST_LINES = 5
 _MOST_KEYS = 24
@@ -71,17 +69,6 @@ def _in_short(throw: Throw) -> str:
     return f"{throw.label}: {throw.result}."
 
 
-def _handful(pool: Sequence[Die]) -> str:
-    def some(die: Die, count: int) -> str:
-        if die.name == "D6":
-            return counted(count, "die", "dice")
-        if die.faces[0].isdigit():
-            return f"{count}{die.name}" if count > 1 else f"a {die.name}"
-        return f"{count} {die.name}"
-
-    return ", ".join(some(die, len(list(same))) for die, same in groupby(pool))
-
-
 def asking(title: str, need: NeedDice) -> Markup:
     """The next roll, with a key for each face and, where one will do, for each total."""
     roll, die, rolls = need.roll, need.pool[0], [each for each in need.log if each.dice]
@@ -92,7 +79,7 @@ def asking(title: str, need: NeedDice) -> Markup:
         title=title,
         label=need.label,
         last=_in_short(rolls[-1]) if rolls else "",
-        handful=_handful(roll.pool),
+        asked=need.asked,
         roll=roll,
         fallen=need.fallen,
         die=die,

@@ -8,48 +8,54 @@ from typing import Any
 from markupsafe import Markup
 
 from wargame.core.catalogue import citation, game_of
-from wargame.play.learning.facts import Groups, facts
 from wargame.play.learning.questions import LETTERS, Option, Question
-from wargame.play.learning.spots import spot_map
 from wargame.render import html
 from wargame.render.environment import render, stylesheet
+from wargame.render.glossary import explainer
 from wargame.render.text import cited
 from wargame.scene.shapes import Board
+from wargame.wording import noted
 
 _WIDTH = 96
-
-
-def group_lines(groups: Groups) -> Iterator[str]:
-    for owner, entries in groups.items():
-        listed = "; ".join(f"{label}: {value}" for label, value in entries)
-        yield f"{owner} – {listed}" if owner else listed
+_LAST_ROLLS = 4
 
 
 def question_lines(question: Question) -> list[str]:
-    """All of a question, with figures in the place of its picture."""
-    given, small_print = facts(question)
-    lines = list(group_lines(given))
-    lines += [f"{title}. {'. '.join(group_lines(each))}." for title, each in small_print.items()]
+    """All of a question but its picture, which adds nothing that the answer needs."""
+    told = question.told
+    cards = (
+        f"[{noted(title, (guess and 'assumed') or '')}] {text}" for title, text, guess in told.cards
+    )
     choices = (f"{n}) {each.text}" for n, each in zip(LETTERS, question.options, strict=False))
-    return [*lines, question.ask.prompt, *choices]
+    return [told.sentences, *cards, told.prompt, *choices]
+
+
+def _reasons(question: Question) -> Iterator[tuple[str, str]]:
+    """What bears on the thing that was asked, each with its rule."""
+    ask, case = question.ask, question.case
+    ruling, played = case.ruling, case.played if ask.rolled else None
+    own = [(each.text, each.rule) for each in ruling.reasons if each.rule == question.rule]
+    if played:
+        yield from own if played.need else ()
+        yield from ((str(each), each.rule) for each in played.log[-_LAST_ROLLS:])
+        yield from [(f"{played.need.label}: {played.need.asked}.", "")] if played.need else ()
+    elif not ruling.allowed:
+        yield ruling.verdict, ruling.reasons[0].rule
+    elif ask.about:
+        yield from own
+        yield f"{ruling.measures[ask.about].title}: {question.answer.text}.", ""
+    else:
+        yield from own
+        if ask.kind != "allowed":
+            yield from ((str(each), each.rule) for each in ruling.modifiers)
+            yield ruling.verdict, ""
 
 
 def reasoning(question: Question) -> list[str]:
-    """Why the answer is right, and where each wrong choice comes from."""
-    ruling = question.section.resolve(question.situation)
-    lines = [ruling.verdict] if ruling.allowed else []
-    lines += [
-        cited(each.text, each.rule)
-        for each in ruling.reasons
-        if ruling.allowed or each.rule in (question.rule, ruling.reasons[0].rule)
-    ]
-    lines += [cited(str(each), each.rule) for each in ruling.modifiers]
-    for option in question.options:
-        why = option.why
-        if question.ask.kind == "where" and not option.right:
-            why = question.section.resolve(option.situation).verdict
-        lines += [f"Not {question.letter(option)}: {why}"] if why else []
-    return lines
+    """The clause, why the answer is right, and where each wrong choice comes from."""
+    clause = game_of(question.rule).clauses[question.rule]
+    lines = [cited(*each) for each in ((clause.summary, clause.id), *_reasons(question))]
+    return lines + [f"Not {question.letter(o)}: {o.why}" for o in question.options if o.why]
 
 
 def _heading(questions: Sequence[Question], seed: int) -> str:
@@ -89,26 +95,21 @@ def as_data(question: Question) -> dict[str, Any]:
 
 def board_of(question: Question) -> Board | None:
     """The picture, without the title, which tells of the odds that a question leaves out."""
-    if question.ask.kind == "where":
-        return replace(spot_map(question)[0], title="")
-    boards = question.section.scene(question.situation).boards
-    return replace(boards[0], title="") if boards else None
+    for board in question.section.scene(question.situation).boards[:1]:
+        shapes = [*question.told.marks, *board.shapes]
+        return replace(board, title="", shapes=shapes, handles=(), grips=(), tools=())
+    return None
 
 
 def question_html(question: Question) -> Markup:
-    return render("question.html", question=question, facts=facts(question))
+    return explainer(game_of(question.rule))(render("question.html", told=question.told))
 
 
-def marking_html(question: Question, chosen: Option) -> Markup:
-    ruling = question.section.resolve(question.case(chosen))
-    return render(
-        "marking.html",
-        question=question,
-        chosen=chosen,
-        clause=game_of(question.rule).clauses.get(question.rule),
-        verdict=ruling.verdict if ruling.allowed else "",
-        working=html.working(ruling) + html.assumed(ruling),
-    )
+def marking_html(question: Question, chosen: Option, *, returns: bool) -> Markup:
+    """A clause that `returns` is asked about again, if it was missed."""
+    clause, reasons = game_of(question.rule).clauses[question.rule], _reasons(question)
+    given = {"question": question, "chosen": chosen, "clause": clause, "reasons": reasons}
+    return render("marking.html", returns=returns, **given)
 
 
 def sheet_html(questions: Sequence[Question], *, folded: bool) -> Markup:

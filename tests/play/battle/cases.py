@@ -8,7 +8,7 @@ import wargame
 from wargame import Scenario
 from wargame.files import scenarios
 
-SCRIPTS = [name for name in scenarios.names() if not name.endswith("-club")]
+SCRIPTS = [name for name in scenarios.names() if not name.endswith(("-club", "-first"))]
 every_scenario = pytest.mark.parametrize("name", SCRIPTS)
 
 KILL = "6 6 " + "6 " * 14 + "1 " * 7 + "1"

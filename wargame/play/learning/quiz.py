@@ -1,12 +1,14 @@
 """Setting questions on a section: every clause in turn, and a missed one again."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
-from itertools import chain, islice
+from itertools import chain, islice, zip_longest
 from random import Random
 from typing import Any
 
 from wargame import rules
+from wargame.core import checks
+from wargame.core.catalogue import Game
 from wargame.core.section import Section
 from wargame.core.situation import Situation
 from wargame.errors import InputError
@@ -16,13 +18,17 @@ from wargame.play.learning.questions import Option, Question
 MOST_QUESTIONS = 100
 GAP = 2
 """How many other questions come between a miss and the return of its clause."""
-_MAP_SHARE = 0.3
+TEST_LENGTH, PASS_MARK = 12, 9
+
+
+def _cases(base: Situation) -> dict[str, list[Cases]]:
+    return _kept_cases(base, tuple(checks.in_force().items()))
 
 
 @lru_cache(maxsize=32)
-def _cases(base: Situation) -> dict[str, list[Cases]]:
+def _kept_cases(base: Situation, _checked: object) -> dict[str, list[Cases]]:
     section, found = rules.section(base.section), dict[str, list[Cases]]()
-    for drill in section.lesson.drills:
+    for drill in section.lesson.teaching.drills:
         found.setdefault(drill.rule, []).append(Cases(section, base, drill))
     return found
 
@@ -31,16 +37,22 @@ class Examiner:
     """Sets questions with none twice, and keeps the score."""
 
     def __init__(
-        self, section: Section[Any], seed: int | None = None, base: Situation | None = None
+        self,
+        section: Section[Any],
+        seed: int | None = None,
+        base: Situation | None = None,
+        progress: Mapping[str, str] | None = None,
     ) -> None:
-        """`base` is the section's opening under any house rules."""
+        """`base` is the section's opening under any house rules. What `progress` has as missed is
+        asked first, and what it has as known last."""
         self._random = Random(None if seed is None else f"{section.id} {seed}")
-        self._due: list[str] = []
         self.asked = self.right = 0
-        self.known: set[str] = set()
-        """The clauses whose latest question was answered rightly."""
-        self.missed: set[str] = set()
         self.play_by(base or section.opening)
+        before = progress or {}
+        self.known = {rule for rule in self.clauses if before.get(rule) == "known"}
+        """The clauses whose latest question was answered rightly."""
+        self.missed = {rule for rule in self.clauses if before.get(rule) == "missed"}
+        self._due: list[str] = []
 
     def play_by(self, base: Situation) -> None:
         self._cases = _cases(base)
@@ -56,18 +68,10 @@ class Examiner:
         return list(self._cases)
 
     def _deck(self, drills: list[Cases]) -> Iterator[Question]:
-        """One question on each case of a clause, and only then a second on any."""
-        random, later = self._random, list[Question]()
-        cases = [(drill, picks) for drill in drills for picks in drill.shuffled(random)]
-        random.shuffle(cases)
-        for drill, picks in cases:
-            if random.random() < _MAP_SHARE and drill.maps:
-                yield random.choice(drill.maps)
-            questions = drill.questions(picks)
-            questions = random.sample(questions, len(questions))
-            yield from questions[:1]
-            later += questions[1:]
-        yield from chain(later, *(drill.maps for drill in drills))
+        random = self._random
+        cards = [(d, picks, ask) for d in drills for picks in d.shuffled(random) for ask in d.asks]
+        random.shuffle(cards)
+        yield from filter(None, (drill.question(picks, ask) for drill, picks, ask in cards))
 
     def __iter__(self) -> Iterator[Question]:
         return self
@@ -85,7 +89,8 @@ class Examiner:
 
     def _fill(self) -> None:
         while len(self._due) <= GAP and self._decks:
-            self._due += self._random.sample(list(self._decks), len(self._decks))
+            fresh = self._random.sample(list(self._decks), len(self._decks))
+            self._due += sorted(fresh, key=lambda r: (r in self.known) - (r in self.missed))
 
     def mark(self, question: Question, chosen: Option) -> bool:
         """Whether the answer is right. If not, its clause comes back shortly."""
@@ -116,3 +121,13 @@ def sheet(
     if count and len(questions) < count:
         raise InputError(f"is more than the {len(questions)} questions on {section.id}", "count")
     return questions
+
+
+def final_test(
+    game: Game, seed: int | None, ruled: Callable[[Situation], Situation]
+) -> list[Question]:
+    """From each section in turn, and each on another clause. `ruled` applies any house rules."""
+    sections = map(rules.section, game.lessons)
+    examiners = [Examiner(each, seed, ruled(each.opening)) for each in sections]
+    rounds = zip_longest(*(islice(each, len(each.clauses)) for each in examiners))
+    return [*islice(filter(None, chain.from_iterable(rounds)), TEST_LENGTH)]
