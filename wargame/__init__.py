@@ -22,7 +22,9 @@ if TYPE_CHECKING:
     from wargame.play.forecasts.forecast import Forecast
     from wargame.render.handouts import handout
     from wargame.views.learning.index import clause_index, quick_reference
-    from wargame.views.navigation import contents, links
+    from wargame.views.learning.quiz import FinalTest
+    from wargame.views.learning.rulebook import Rulebook
+    from wargame.views.navigation import contents, course, links
     from wargame.views.panel import Panel
     from wargame.views.scenario.table import Builder, Player
 
@@ -30,14 +32,17 @@ __all__ = [
     "Battle",
     "Builder",
     "Coach",
+    "FinalTest",
     "InputError",
     "Panel",
     "Play",
     "Player",
+    "Rulebook",
     "Scenario",
     "balance",
     "clause_index",
     "contents",
+    "course",
     "fight",
     "handout",
     "link",
@@ -58,13 +63,16 @@ _LAZY = {
     "Battle": "play.battle",
     "Builder": "views.scenario.table",
     "Coach": "play.forecasts.coach",
+    "FinalTest": "views.learning.quiz",
     "Panel": "views.panel",
     "Play": "play.battle",
     "Player": "views.scenario.table",
+    "Rulebook": "views.learning.rulebook",
     "Scenario": "play.battle",
     "balance": "play.forecasts.balance",
     "clause_index": "views.learning.index",
     "contents": "views.navigation",
+    "course": "views.navigation",
     "fight": "play.battle",
     "handout": "render.handouts",
     "link": "files.addresses",

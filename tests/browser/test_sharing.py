@@ -92,7 +92,7 @@ def test_an_uploaded_units_name_stays_text_in_the_panel(server, browser):
             page.get_by_label("Firer", exact=True).select_option(label=name)
             expect(page.locator(".wg-map text", has_text=name).first).to_be_attached()
             expect(page.locator(".wg-cards").first).to_contain_text(name)
-        page.get_by_role("button", name="Change what is assumed").click()
+        page.get_by_role("button", name="Change a value").click()
         page.get_by_label("Firer", exact=True).select_option(label="$x$")
         expect(page.locator(".wg-wordy label", has_text="Mount").first).to_contain_text(
             "$x$: Mount"

@@ -123,6 +123,15 @@ def test_every_order_is_given(server, browser, game, tmp_path):
                 assert (given.section.id, given.order.id) == (id, order)
 
 
+def test_the_table_follows_a_change_of_game_while_a_unit_is_being_edited(server, browser):
+    with Umpire.visiting((server, "", "mouse"), browser, "scenario-builder") as umpire:
+        umpire.press("Add to Blue")
+        umpire.choose("Scenario", wargame.scenario("gw-club").title)
+        expect(umpire.top.locator(".wg-map")).to_contain_text("Male 1")
+        umpire.press("Play")
+        expect(umpire.top.get_by_role("button", name="Male 1")).to_be_visible()
+
+
 def test_a_five_unit_fight_from_nothing_to_its_report_and_a_restarted_server(browser, tmp_path):
     home = {"WARGAME_HOME": str(tmp_path)}
     with (

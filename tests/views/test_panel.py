@@ -10,7 +10,7 @@ from wargame.files import sheets
 from wargame.forms import controls
 from wargame.views.panel import DRAWERS, MORE
 
-ASSUMED = "Change what is assumed"
+ASSUMED = "Change a value"
 
 
 @pytest.fixture

@@ -6,6 +6,7 @@ import click
 
 from wargame import rules
 from wargame.cli.options import json_flag, print_json
+from wargame.core import checks
 from wargame.errors import InputError
 
 
@@ -32,7 +33,9 @@ def quiz(
     if output and (as_json or not output.lower().endswith((".html", ".htm"))):
         raise InputError("writes a web page; end its name with .html, and leave out --json", "-o")
     section = rules.section(section_id)
-    base = house_rules.load(rules_file).applied_to(section.opening) if rules_file else None
+    mine = house_rules.load(rules_file) if rules_file else house_rules.HouseRules()
+    checks.take_up(mine.vouched())
+    base = mine.applied_to(section.opening)
     seed = randrange(1, 10_000) if seed is None else seed
     questions = sheet(section, count, seed, base)
     if output:

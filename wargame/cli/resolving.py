@@ -1,5 +1,7 @@
 """`wargame rules` and `wargame resolve`."""
 
+from itertools import groupby
+
 import click
 
 import wargame
@@ -7,19 +9,31 @@ from wargame.cli import scenarios
 from wargame.cli.options import json_flag, plays_option, print_json
 from wargame.core import catalogue
 from wargame.core.situation import Situation
+from wargame.core.teaching import Term
+from wargame.errors import InputError
 from wargame.render import text
 
 
 @click.command()
+@click.argument("words", nargs=-1)
 @json_flag
-def rules(as_json: bool) -> None:
-    """List the clauses of every game."""
+def rules(words: tuple[str, ...], as_json: bool) -> None:
+    """List the clauses of every game, or the clauses and terms that have all of some WORDS."""
+    from wargame.play.learning import index
+
+    found = index.search(" ".join(words))
+    clauses = index.clauses(found)
     if as_json:
-        print_json([vars(clause) for clause in catalogue.clauses().values()])
+        print_json([vars(clause) for clause in clauses])
         return
-    for lesson in catalogue.lessons().values():
-        click.echo(f"{lesson.id}: {catalogue.game_of(lesson.id).title}, {lesson.title}")
-        rows = [(catalogue.citation(clause.id), clause.summary) for clause in lesson.clauses]
+    if not found:
+        raise InputError("no rule has all of those words; try fewer")
+    for game, term, _ in found if words else ():
+        if isinstance(term, Term):
+            click.echo(f"{term.name} ({game.title}): {term.means}\n")
+    for id, listed in groupby(clauses, lambda clause: clause.section):
+        click.echo(f"{id}: {catalogue.game_of(id).title}, {catalogue.lessons()[id].title}")
+        rows = [(catalogue.citation(clause.id), clause.summary) for clause in listed]
         click.echo("\n".join(text.columns(rows)) + "\n")
 
 

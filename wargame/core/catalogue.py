@@ -133,6 +133,9 @@ class Game:
     """What it calls one."""
     recruits: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     """Units that are in no roster: for each, a role that it is `like`, and its fields."""
+    first_recruit: str = ""
+    in_battle: str = ""
+    """What somebody who sets up a battle should know that its rules leave out."""
     primer: Sequence[str] = ()
     """The values and readings that its primer lists, which a question need not tell again."""
 
@@ -196,6 +199,12 @@ class Game:
         )
 
     @cached_property
+    def pages(self) -> dict[str, str]:
+        """Its course in order: each notebook's name, and its title."""
+        sections = {id: lesson.title for id, lesson in self.lessons.items()}
+        return {f"{self.id}-primer": "First steps", **sections, f"{self.id}-test": "Final test"}
+
+    @cached_property
     def clauses(self) -> dict[str, Clause]:
         return {clause.id: clause for each in self.lessons.values() for clause in each.clauses}
 
@@ -215,6 +224,10 @@ def game_of(id: str) -> Game:
     if prefix not in games():
         raise unknown("game", prefix, games())
     return games()[prefix]
+
+
+def game_with_page(page: str) -> Game | None:
+    return next((game for game in games().values() if page in game.pages), None)
 
 
 def lessons() -> dict[str, Lesson]:

@@ -62,6 +62,8 @@ class Marches(NamedTuple):
     """For a unit that has been dragged: on a heading, and for no more than so many inches."""
     reach: Callable[[Any, Book], float]
     """The furthest that a unit could still go this turn."""
+    costly: bool = False
+    """A drag may spend the whole move on turning, so the player is always asked first."""
 
 
 Hint = Routine | Attacks | Prepares | Marches

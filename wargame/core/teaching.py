@@ -122,7 +122,7 @@ class Teaching:
     @classmethod
     def of(cls, file: dict[str, Any]) -> Self:
         tasks, examples = file.get("tasks", ()), file.get("examples", ())
-        parts = {
+        parts: dict[str, Any] = {
             "mistakes": [Mistake(**each) for each in file.get("mistakes", ())],
             "drills": [Drill(**each) for each in file.get("drills", ())],
             "tasks": [Task(**t | {"goals": [Goal(**g) for g in t["goals"]]}) for t in tasks],

@@ -72,6 +72,12 @@ def check_format(document: Document) -> Document:
     return document
 
 
+def check_kind(document: Document, kind: str, called: str) -> None:
+    if (given := document.get("kind")) != kind:
+        found = f"is {quoted(given)}" if given else "is missing"
+        raise InputError(f'{found}; {called} says `kind = "{kind}"`', "kind")
+
+
 def check_keys(table: Mapping[str, Any], known: Collection[str]) -> None:
     for key in table:
         if key not in known:

@@ -1,40 +1,114 @@
-"""My rules: a named set of values and readings, kept between visits."""
+"""My rules: house rules and what has been checked in the rulebook, kept between visits."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from itertools import count
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, Self, TypeVar
 
-from pydantic import Field
+from pydantic import Field, PrivateAttr
 
 from wargame.core import limits
 from wargame.core.catalogue import game_of
+from wargame.core.checks import Checked
 from wargame.core.fields import field
 from wargame.core.model import Model
 from wargame.core.overrides import TABLES, Readings, Values
+from wargame.core.piece import Unit
 from wargame.core.situation import Situation
-from wargame.errors import InputError, quoted
+from wargame.errors import InputError, quoted, unknown
 from wargame.files import documents
 from wargame.files.home import home
+from wargame.play.learning import checking
 
 KIND = "house-rules"
+MOST_CHECKS = 2_000
 
 M = TypeVar("M", bound=Model)
+
+
+class Check(Model):
+    """A value or a unit, as a rulebook has it."""
+
+    id: str = field("", "Id", 1, 2 * limits.NAME_LENGTH)
+    page: str = field("", "Page", 0, 20)
+    value: Any = None
+    """For a unit, a table of its figures."""
+
+    @classmethod
+    def _completed(cls, given: dict[str, Any]) -> dict[str, Any]:
+        page = given.get("page")
+        return super()._completed(given | ({"page": str(page)} if type(page) is int else {}))
+
+    def check(self) -> None:
+        self.read()
+
+    def read(self) -> Any:
+        game = game_of(self.id)
+        if self.value is None:
+            raise InputError("is missing; give what the rulebook says", "value")
+        if self.id in game.values:
+            return Values({self.id: self.value})[self.id]
+        if not (unit := (units := checking.units(game.id)).get(self.id)):
+            raise unknown("value or unit", self.id, [*game.values, *units], "id")
+        if not isinstance(self.value, dict):
+            raise InputError(f"should be a table of figures, not {quoted(self.value)}", "value")
+        documents.check_keys(self.value, unit.figure_names())
+        return unit.changed(dict.fromkeys(_cleared(unit, self.value)) | self.value)
+
+
+def _cleared(unit: Unit, figures: Mapping[str, Any]) -> list[str]:
+    """TOML cannot write that an optional figure is not given, but by leaving it out."""
+    return [n for n in unit.figure_names() if unit.controls()[n].optional and n not in figures]
 
 
 class HouseRules(Model):
     name: str = field("My rules", "Name", 1, limits.NAME_LENGTH)
     readings: Readings = Field(default_factory=Readings)
     values: Values = Field(default_factory=Values)
+    checked: tuple[Check, ...] = Field(default=(), max_length=MOST_CHECKS)
+
+    _vouched: dict[str, Checked] = PrivateAttr(default_factory=dict)
+
+    def check(self) -> None:
+        self._vouched.update({each.id: Checked(each.read(), each.page) for each in self.checked})
+
+    def vouched(self) -> Mapping[str, Checked]:
+        return self._vouched
 
     def settings(self, section: str = "") -> dict[str, object]:
-        """Each rule by its path in a situation; given a section, only those of its game."""
+        """Each rule by its path in a situation; given a section, only those of its game.
+
+        A house rule outranks what the rulebook says."""
+        book = {id: c.value for id, c in self.vouched().items() if not isinstance(c.value, Unit)}
         return {
             f"{table}.{id}": value
-            for table in TABLES
-            for id, value in self.get(table).items()
+            for table, given in (("readings", self.readings), ("values", book | {**self.values}))
+            for id, value in given.items()
             if not section or game_of(id) is game_of(section)
         }
+
+    def differs(self, section: str) -> bool:
+        """Whether any number or figure of that game is not as the workbook ships it."""
+        game = game_of(section)
+        known: dict[str, Any] = {**game.values, **game.readings}
+        settings = ((path.partition(".")[2], v) for path, v in self.settings(section).items())
+        units = (each.value for id, each in self.vouched().items() if game_of(id) is game)
+        return any(value != known[id].default for id, value in settings) or any(
+            unit != unit.roster()[unit.unit.casefold()] for unit in units if isinstance(unit, Unit)
+        )
+
+    def with_check(self, id: str, value: Any, page: str = "") -> Self:
+        """A house rule that only says the same gives way to it."""
+        same = {f"values.{id}": None} if self.values.get(id) == value else {}
+        if isinstance(value, Unit):
+            value = value.model_dump(
+                mode="json", include={*value.figure_names()}, exclude_none=True
+            )
+        check = Check(id=id, page=page, value=value)
+        return self.changed({"checked": (*self.without_check(id).checked, check), **same})
+
+    def without_check(self, id: str) -> Self:
+        return self.changed({"checked": tuple(each for each in self.checked if each.id != id)})
 
     def applied_to(self, target: M) -> M:
         """A situation or scenario under these rules. Whatever it pins for itself stays."""
@@ -46,11 +120,9 @@ class HouseRules(Model):
 
 def parse(content: bytes) -> HouseRules:
     document = documents.parse(content)
-    if (kind := document.get("kind")) != KIND:
-        found = f"is {quoted(kind)}" if kind else "is missing"
-        raise InputError(f'{found}; a file of house rules says `kind = "{KIND}"`', "kind")
-    documents.check_keys(document, ("format", "kind", "name", *TABLES))
-    return HouseRules(**{key: document[key] for key in ("name", *TABLES) if key in document})
+    documents.check_kind(document, KIND, "a file of house rules")
+    documents.check_keys(document, ("format", "kind", *HouseRules.model_fields))
+    return HouseRules(**{key: document[key] for key in HouseRules.model_fields if key in document})
 
 
 def to_text(rules: HouseRules) -> str:
@@ -90,7 +162,7 @@ def replace(rules: HouseRules) -> Path | None:
 
     def swap(old: HouseRules) -> HouseRules:
         nonlocal kept
-        if old.settings() and old != rules:
+        if (old.settings() or old.checked) and old != rules:
             names = (own_file().with_stem(f"house-rules-{number}") for number in count(1))
             kept = next(name for name in names if not name.exists())
             documents.write(kept, to_text(old))

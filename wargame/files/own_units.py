@@ -1,14 +1,15 @@
 """The units that a user has uploaded, kept between visits."""
 
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 
 from wargame.core import limits
 from wargame.core.piece import Unit
 from wargame.errors import InputError
-from wargame.files import documents, sheets
+from wargame.files import documents, house_rules, sheets
 from wargame.files.home import home
+from wargame.files.house_rules import HouseRules
 
 
 def own_file(kind: type[Unit]) -> Path:
@@ -30,8 +31,9 @@ def _parsed(kind: type[Unit], content: bytes) -> dict[str, Unit]:
 
 
 def keep(units: Iterable[Unit]) -> list[str]:
-    """Add units, each in place of any own unit of its name. Gives the names that pickers show."""
-    named = [_told_apart(unit) for unit in units]
+    """Add units, each in place of any unit of its name. Gives the names that pickers show."""
+    units = [unit.model_copy(update={"unit": _shipped_name(unit) or unit.unit}) for unit in units]
+    named = [unit for unit in units if not _shipped_name(unit)]
     for kind in dict.fromkeys(map(type, named)):
         with documents.locked(own_file(kind)):
             fresh = [unit for unit in named if type(unit) is kind]
@@ -39,19 +41,18 @@ def keep(units: Iterable[Unit]) -> list[str]:
             if len(kept) > limits.UNITS:
                 raise InputError(f"would hold more than {limits.UNITS} units; remove some first")
             _write(kind, kept.values())
-    return [unit.unit for unit in named]
+    for unit in filter(_shipped_name, units):
+        house_rules.update(partial(HouseRules.with_check, id=unit.listed_as, value=unit))
+    return [unit.unit for unit in units]
+
+
+def _shipped_name(unit: Unit) -> str:
+    return listed.unit if (listed := unit.roster().get(unit.unit.casefold())) else ""
 
 
 def remove(kind: type[Unit], name: str) -> None:
     with documents.locked(own_file(kind)):
         _write(kind, (unit for unit in mine(kind).values() if unit.unit != name))
-
-
-def _told_apart(unit: Unit) -> Unit:
-    """A shipped unit of the same name stays on offer beside it."""
-    if unit.unit.casefold() not in unit.roster():
-        return unit
-    return unit.model_copy(update={"unit": f"{unit.unit} (own)"})
 
 
 def _write(kind: type[Unit], units: Iterable[Unit]) -> None:

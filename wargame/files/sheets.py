@@ -20,6 +20,8 @@ from wargame.files.spreadsheets import csv_text
 from wargame.scene.shapes import Grid
 from wargame.wording import spoken
 
+_NOTES = "allowed words"
+
 
 class Sheet(NamedTuple):
     units: list[Unit]
@@ -68,7 +70,20 @@ def template(kind: type[Unit]) -> str:
     """A sheet to fill in, with the shipped unit that takes most rows as its example."""
     rows, names = max(sheet_rows(kind.sheet).values(), key=len), columns(kind)
     examples = [{**row, "name": f"My {row['name']}"} for row in rows]
-    return csv_text([names, *([row[name] for name in names] for row in examples)])
+    lines = [[*(row[name] for name in names), ""] for row in examples]
+    lines[0][-1] = " ".join(f"{name}: {words}." for name, words in allowed_words(kind).rows)
+    return csv_text([[*names, _NOTES], *lines])
+
+
+def allowed_words(kind: type[Unit]) -> Grid:
+    known = kind.controls()
+    choices = {
+        n: ("yes", "no") if known[n].kind == "flag" else known[n].choices
+        for n in columns(kind)
+        if n in known
+    }
+    rows = [(name, ", ".join(map(str, words))) for name, words in choices.items() if words]
+    return Grid(f"Words for {roster_name(kind)}", ("Column", "Takes"), rows)
 
 
 def figures(unit: Unit) -> dict[str, Any]:
@@ -179,7 +194,7 @@ class _Table:
                 raise InputError(heading, header.place(str(place)))
             if column and self._columns.count(column) > 1:
                 raise InputError("is there twice; keep one", header.place(column))
-            if heading and not column:
+            if heading and not column and _plain(heading) != _plain(_NOTES):
                 if near := get_close_matches(_plain(heading)[:80], absent, 1, 0.75):
                     mend = f"head it {_headings(kind)[near[0]]!r} if that is what it holds"
                     raise InputError(f"is unclear; {mend}", header.place(quoted(heading)))

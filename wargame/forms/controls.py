@@ -122,7 +122,7 @@ def owner(section: Section[Any], situation: Situation, path: str) -> str:
     """
     holder = path.rpartition(".")[0]
     if path.startswith("values.") and isinstance(value := Values.entry(path[7:]), Value):
-        return _VALUE_HEADINGS.get(value.status, "")
+        return _VALUE_HEADINGS.get(value.standing, "")
     if not holder or path.startswith("readings."):
         return ""
     return control(section, situation, holder).label
@@ -145,7 +145,7 @@ def first_controls(section: Section[Any], situation: Situation) -> list[tuple[Co
 
 def _warning(control: Control) -> str:
     table, _, id = control.path.partition(".")
-    status = getattr(Values.entry(id), "status", "") if table == "values" else ""
+    status = getattr(Values.entry(id), "standing", "") if table == "values" else ""
     if control.rulebook or status == "your rulebook":
         return "from your rulebook"
     return status if status == "assumed" else ""

@@ -5,11 +5,15 @@ from collections.abc import Callable
 
 from markupsafe import Markup
 
-from wargame.core.catalogue import Game
+from wargame.core.catalogue import Game, game_with_page
 from wargame.play.learning.index import pattern, term_in
 
 _LEFT_ALONE = re.compile(r"<(/?)(a|button|cite|code|dfn|h\d|kbd|script|style|summary|th)\b")
 _TERM = Markup('<dfn class="wg-term" tabindex="0" aria-description="{}">{}</dfn>')
+
+
+def for_page(page: str) -> Callable[[str], Markup]:
+    return explainer(game_with_page(page))
 
 
 def explainer(game: Game | None) -> Callable[[str], Markup]:

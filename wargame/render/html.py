@@ -12,6 +12,7 @@ from wargame.core.ruling import Ruling, Use
 from wargame.dice import Throw
 from wargame.render import plots
 from wargame.render.environment import render
+from wargame.render.glossary import explainer
 from wargame.render.layers import layers
 from wargame.render.svg import board_svg, chart_svg
 from wargame.scene.inks import PAPER, Ink
@@ -24,11 +25,16 @@ def verdict(ruling: Ruling, now: str = "", *, after_order: bool = False) -> Mark
     tone, badge = ("yes", lesson.badge) if ruling.allowed else ("no", "Not allowed")
     if after_order:
         tone, badge = "yes" if ruling.allowed else "over", "Next order"
-    return render("verdict.html", tone=tone, badge=badge, text=f"{now} {ruling.verdict}".strip())
+    text, guesses = f"{now} {ruling.verdict}".strip(), len(ruling.guesses)
+    return render("verdict.html", tone=tone, badge=badge, text=text, guesses=guesses)
 
 
 def problem(message: object) -> Markup:
-    return render("verdict.html", tone="problem", badge="Check this", text=str(message))
+    return render("verdict.html", tone="problem", badge="Check this", text=str(message), guesses=0)
+
+
+def note(text: str) -> Markup:
+    return Markup('<p class="wg-score">{}</p>').format(text)
 
 
 def working(ruling: Ruling) -> Markup:
@@ -36,7 +42,8 @@ def working(ruling: Ruling) -> Markup:
     sums, why, routine = map(ruling.reasons_for, get_args(Use))
     if not (sums or why):
         why, routine = routine, []
-    return render("working.html", ruling=ruling, sums=sums, why=why, routine=routine)
+    worked = render("working.html", ruling=ruling, sums=sums, why=why, routine=routine)
+    return explainer(game_of(ruling.section))(worked)
 
 
 def assumed(ruling: Ruling) -> Markup:

@@ -73,7 +73,7 @@ def asking(title: str, need: NeedDice) -> Markup:
     """The next roll, with a key for each face and, where one will do, for each total."""
     roll, die, rolls = need.roll, need.pool[0], [each for each in need.log if each.dice]
     faces = list(dict.fromkeys(die.faces))
-    sums = () if need.fallen else roll.sums
+    sums = roll.sums  # They keep their room once a face has been tapped, so that nothing moves.
     return render(
         "asking.html",
         title=title,

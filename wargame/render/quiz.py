@@ -37,7 +37,11 @@ def _reasons(question: Question) -> Iterator[tuple[str, str]]:
     own = [(each.text, each.rule) for each in ruling.reasons if each.rule == question.rule]
     if played:
         yield from own if played.need else ()
-        yield from ((str(each), each.rule) for each in played.log[-_LAST_ROLLS:])
+        # The earlier rolls were only a way to get there, and the question did not give their faces.
+        first = next((n for n, each in enumerate(played.log) if each.rule == question.rule), None)
+        rolls = played.log[first:] if first is not None else () if played.need else played.log[-2:]
+        for each in rolls[-_LAST_ROLLS:]:
+            yield ": ".join(filter(None, [each.label, each.result])), each.rule
         yield from [(f"{played.need.label}: {played.need.asked}.", "")] if played.need else ()
     elif not ruling.allowed:
         yield ruling.verdict, ruling.reasons[0].rule
@@ -105,19 +109,20 @@ def question_html(question: Question) -> Markup:
     return explainer(game_of(question.rule))(render("question.html", told=question.told))
 
 
-def marking_html(question: Question, chosen: Option, *, returns: bool) -> Markup:
-    """A clause that `returns` is asked about again, if it was missed."""
+def marking_html(question: Question, chosen: Option) -> Markup:
     clause, reasons = game_of(question.rule).clauses[question.rule], _reasons(question)
     given = {"question": question, "chosen": chosen, "clause": clause, "reasons": reasons}
-    return render("marking.html", returns=returns, **given)
+    return render("marking.html", **given)
 
 
-def sheet_html(questions: Sequence[Question], *, folded: bool) -> Markup:
+def sheet_html(questions: Sequence[Question], *, folded: bool, pictures: bool = True) -> Markup:
     """With each answer folded under its question, or all of them on a page of their own."""
     entries = [
         {
             "question": each,
-            "picture": (board := board_of(each)) and html.board_figure(board, reveal=False),
+            "picture": pictures
+            and (board := board_of(each))
+            and html.board_figure(board, reveal=False),
             "asked": question_html(each),
             "reasoning": reasoning(each),
         }

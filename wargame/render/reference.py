@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from wargame.core import catalogue
 from wargame.core.catalogue import Clause, Game
+from wargame.core.checks import CHECKED
 from wargame.files.house_rules import HouseRules
+from wargame.play.learning import index
+from wargame.play.learning.index import Entry
 from wargame.play.learning.settings import told
 from wargame.render.environment import render, stylesheet
 
@@ -21,14 +23,21 @@ class _Entry(NamedTuple):
     own: bool
 
 
-def index_html(clauses: Iterable[Clause]) -> Markup:
-    """The clauses, under a link to the page for each."""
-    pages: dict[str, list[Clause]] = {}
-    for clause in clauses:
-        pages.setdefault(clause.section, []).append(clause)
-    lessons = catalogue.lessons()
-    found = [(catalogue.game_of(id), lessons[id], listed) for id, listed in pages.items()]
-    return render("clauses.html", pages=found)
+def index_html(entries: Iterable[Entry], *, searchable: bool = False) -> Markup:
+    """Terms and clauses, under a link to the page for each."""
+    groups: dict[tuple[str, str], list[Entry]] = {}
+    for each in entries:
+        page = each.about.section if isinstance(each.about, Clause) else next(iter(each.game.pages))
+        title = each.game.pages[page] if isinstance(each.about, Clause) else "terms"
+        groups.setdefault((f"{each.game.title}: {title}", page), []).append(each)
+    listed = [(*heading, found) for heading, found in groups.items()]
+    return render("clauses.html", groups=listed, searchable=searchable)
+
+
+def searchable_index() -> Markup:
+    """For a static page."""
+    whole = index_html(index.entries(), searchable=True)
+    return render("search.html", index=whole, word=index.WORD, ignored=index.IGNORED)
 
 
 def reference_html(game: Game, rules: HouseRules | None = None) -> Markup:
@@ -36,9 +45,11 @@ def reference_html(game: Game, rules: HouseRules | None = None) -> Markup:
     own = (rules or HouseRules()).settings()
     groups: dict[str, list[_Entry]] = {}
     statuses = [("reading", each.control) for each in game.readings.values()]
-    for status, control in (*statuses, *((v.status, v.control) for v in game.values.values())):
+    for status, control in (*statuses, *((v.standing, v.control) for v in game.values.values())):
         value = own.get(control.path, control.value)
-        entry = _Entry(control.label, told(control, value), value != control.value)
+        entry = _Entry(
+            control.label, told(control, value), value != control.value and status != CHECKED
+        )
         if entry.own or status != "stated":
             groups.setdefault(status, []).append(entry)
     changed = any(entry.own for entries in groups.values() for entry in entries)

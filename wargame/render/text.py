@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from wargame.core.catalogue import citation
+from wargame.core.checks import CHECKED
 from wargame.core.ruling import Basis, Measure, Ruling
 from wargame.dice import Throw
 from wargame.wording import noted, percent, signed, spoken
@@ -26,6 +27,8 @@ def standing(basis: Basis) -> str:
     """Where a value comes from: "assumed", "sourced", or that it is the user's own."""
     if not basis.changed:
         return basis.status
+    if basis.status == CHECKED:
+        return f"your rulebook has {spoken(basis.default)}{basis.unit}"
     if basis.default is None:
         return "your own figure"
     kind = "your figure" if basis.status == "your rulebook" else "house rule"

@@ -1,6 +1,6 @@
 """The parts of the umpire's table, as HTML."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -61,14 +61,15 @@ class Offer(NamedTuple):
 
 
 def orders(
-    heading: str, listed: Sequence[UnitOrder], keys: Sequence[str], hinted: UnitOrder | None
+    heading: str, listed: Mapping[str, UnitOrder], hinted: UnitOrder | None, *, in_full: bool
 ) -> Markup:
-    """Legal orders are buttons, attacks first. Refused ones are folded away with their reasons."""
+    """Legal orders are buttons, attacks first, each with its chances or its verdict `in_full`.
+    Refused ones are folded away with their reasons."""
     first: list[Offer] = []
     rest: dict[str, list[Offer]] = {}
-    for order, key in zip(listed, keys, strict=True):
+    for key, order in listed.items():
         if not order.refusal:
-            offer = Offer(key, order.in_words, chances(order))
+            offer = Offer(key, order.in_words, order.ruling.verdict if in_full else chances(order))
             if order == hinted:
                 first.insert(0, offer._replace(label=f"★ {offer.label}"))
             else:
@@ -80,7 +81,7 @@ def orders(
         heading=heading,
         offers=first + [each for alike in rest.values() if len(alike) <= _FEW for each in alike],
         folded={label: alike for label, alike in rest.items() if len(alike) > _FEW},
-        refused=[each for each in listed if each.refusal],
+        refused=[each for each in listed.values() if each.refusal],
     )
 
 
@@ -124,6 +125,15 @@ def news(scenario: Setup, moments: Sequence[Moment]) -> Markup:
         )
         for before, moment in pairwise(moments)
     )
+
+
+def latest(scenario: Setup, moments: Sequence[Moment]) -> Markup:
+    """As `news`. Several orders, such as the workbook's whole turn, are summed up in one card."""
+    if len(moments) < 3:
+        return news(scenario, moments)
+    harmed = " ".join(harm(moments[0].battle, moments[-1].battle)) or "Nobody was harmed."
+    titles = [each.title for each in moments[1:]]
+    return render("latest.html", harm=harmed, titles=titles, cards=news(scenario, moments))
 
 
 def bars(scenario: Setup, title: str, rows: Sequence[tuple[str, Any]], note: str = "") -> Markup:

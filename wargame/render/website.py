@@ -3,7 +3,7 @@ place of its live panel."""
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -18,9 +18,9 @@ from wargame.errors import InputError
 from wargame.files import documents, scenarios
 from wargame.files.addresses import Address
 from wargame.files.workbook import SHIPPED
-from wargame.render import handouts
+from wargame.render import glossary, handouts, reference
 
-_START, _SCENARIOS = "start", "scenarios"
+_START, _SCENARIOS, _INDEX = "start", "scenarios", "rules-index"
 _OUR_MARK = b'<meta name="generator" content="wargame">'
 _NOTEBOOK_LINK = re.compile(r'href="([\w-]+)\.ipynb')
 _STYLESHEET = re.compile(r"<style>.*?</style>", re.DOTALL)
@@ -59,7 +59,11 @@ def _page(name: str, address: Address, frames: int) -> str:
     title = "".join(cells[0]["source"]).partition("\n")[0].lstrip("# ")
     first_view = next(cell for cell in cells if cell.get("outputs"))
     view = _in_place_of_view(name, frames)
-    parts = [view if view and cell is first_view else _still(cell) for cell in cells]
+    explained = glossary.for_page(name)
+    parts = [view if view and cell is first_view else _still(cell, explained) for cell in cells]
+    if name == _INDEX:
+        games = catalogue.games().values()
+        parts[-2] = "".join(f'<div class="wg">{reference.reference_html(g)}</div>' for g in games)
     live = Markup('<p><a href="{}">{}</a>, to move models and change anything.</p>')
     parts.insert(1, live.format(address.page(name), handouts.live_label(address)))
     page = handouts.page(title, Markup("\n".join(parts)))
@@ -69,6 +73,8 @@ def _page(name: str, address: Address, frames: int) -> str:
 def _in_place_of_view(name: str, frames: int) -> str:
     if name in catalogue.lessons():
         return handouts.player(rules.section(name).opening, frames)
+    if name == _INDEX:
+        return reference.searchable_index()
     if name == _SCENARIOS:
         entry = Markup('<li><a href="{}">{}</a></li>')
         listed = [entry.format(_play_file(id), s.title) for id, s in scenarios.shipped().items()]
@@ -76,8 +82,8 @@ def _in_place_of_view(name: str, frames: int) -> str:
     return ""
 
 
-def _still(cell: dict[str, Any]) -> str:
+def _still(cell: dict[str, Any], explained: Callable[[str], str]) -> str:
     if cell["cell_type"] == "markdown":
-        return str(mistune.html("".join(cell["source"])))
+        return explained(str(mistune.html("".join(cell["source"]))))
     stored = ("".join(each.get("data", {}).get("text/html", "")) for each in cell["outputs"])
     return _STYLESHEET.sub("", "".join(stored))

@@ -12,7 +12,7 @@ from tornado.httputil import HTTPServerRequest
 from tornado.routing import Matcher, PathMatches, Rule
 from tornado.web import authenticated
 
-from wargame.render import navigation
+from wargame.render import glossary, navigation
 from wargame.server.provisioner import SpareProvisioner
 
 
@@ -61,7 +61,10 @@ def _link_jupyter_server_extension(server: Any) -> None:
     folders = [os.getenv("JUPYTER_PATH"), str(Path(__file__).parent / "share")]
     os.environ["JUPYTER_PATH"] = os.pathsep.join(filter(None, folders))
     server.config.VoilaConfiguration.template = "wargame"
-    server.config.VoilaConfiguration.resources = {"bar": navigation.bar}
+    server.config.VoilaConfiguration.resources = {
+        "bar": navigation.bar,
+        "explainer": glossary.for_page,
+    }
 
 
 def _load_jupyter_server_extension(server: Any) -> None:

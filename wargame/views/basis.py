@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 _HEADINGS = {
     "your rulebook": "From your rulebook",
     "assumed": "Assumed: check these against your rulebook",
+    "checked": "Checked against your rulebook",
     "reading": "Readings: where the text can be taken two ways",
     "sourced": "Sourced: seen in a public source, not in the rule text",
     "stated": "Stated in the rule text",

@@ -72,6 +72,9 @@ class Hands(InBrowser):
 
 
 class BoardView:
+    fewest_to_pick = 2
+    """With fewer pieces, a click is always for one of the board's tools."""
+
     def __init__(
         self,
         change: Change,
@@ -124,7 +127,7 @@ class BoardView:
         self._labels.write(drawn.labels, board.ground.stroke)
         self.key.value = html.legend(drawn.legend, board.title, board.ground) + self._tips()
         tools = () if self._click else tuple(tool.label for tool in board.tools)
-        if tools and self._pick and board.handles[1:]:
+        if tools and self._pick and len(board.handles) >= self.fewest_to_pick:
             tools = (_PICK, *tools)
         if tools != self.tools.options:
             chosen, self.tools.options = self.tools.value, tools
@@ -136,10 +139,10 @@ class BoardView:
     def _tips(self) -> Markup:
         """A finger has no hover to find the grips by."""
         kinds = {each.kind for each in self.board.grips}
-        if self._click or not self.board.handles:
-            return Markup()
-        grips = "".join(f", {words}" for kind, words in _GRIPS.items() if kind in kinds)
-        return Markup('<div class="wg-tips">Drag a piece to move it{}.</div>').format(grips)
+        tips = ["a piece to move it"] if self.board.handles else []
+        tips += [words for kind, words in _GRIPS.items() if kind in kinds]
+        line = Markup('<div class="wg-tips">Drag {}.</div>').format(", ".join(tips))
+        return line if tips and not self._click else Markup()
 
     def _lay_out(self, board: Board) -> None:
         left, bottom, right, top = map(float, board.bounds)
@@ -177,7 +180,7 @@ class BoardView:
         if self.held or self._click:
             return
         board, (left, bottom, right, top) = self.board, self.board.bounds
-        pieces = {each.piece for each in board.handles if each.kind == "piece"}
+        pieces = {each.piece for each in board.grips if "terrain" not in each.piece.split(".")}
         shown = {self._picked, *(pieces if len(pieces) <= _MOST_GRIPS else ())}
         self.handles = [*board.handles, *(each for each in board.grips if each.piece in shown)]
 

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from wargame.core.piece import corrected
 from wargame.core.situation import Situation
 from wargame.dice import Throw
 from wargame.render import html
@@ -29,7 +30,7 @@ class Case(Shown):
 
     def _rule(self) -> None:
         section = self._panel.section
-        situation = State.of(self.situation).under(self._panel.house)
+        situation = State.of(corrected(self.situation)).under(self._panel.house)
         self._ruling = section.resolve(situation)
         self._scene = section.scene(situation, self._ruling)
         self.card.value = render(
@@ -42,7 +43,7 @@ class Case(Shown):
 
     def _load(self) -> None:
         told = Report(self._title, tuple(self._log), ()) if self._log else None
-        self._panel.load(self.situation, told)
+        self._panel.load(corrected(self.situation), told)
 
     def text(self) -> str:
         lines = [self._title, *log_lines(self._log), panel_text(self._ruling, self._scene)]

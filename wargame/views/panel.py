@@ -9,13 +9,13 @@ import ipywidgets as w
 from IPython.display import HTML
 
 from wargame import rules
-from wargame.core.piece import Unit
+from wargame.core.piece import Unit, corrected
 from wargame.core.ruling import Ruling
 from wargame.core.situation import Situation
-from wargame.dice import Replay
 from wargame.errors import InputError
 from wargame.files import own_units, sheets
 from wargame.forms import controls, naming
+from wargame.play.learning.tasks import after_orders
 from wargame.render import html, plots
 from wargame.render.describing import panel_text
 from wargame.render.environment import stylesheet
@@ -46,7 +46,7 @@ DRAWERS: dict[str, dict[str, Callable[["Panel"], Drawer]]] = {
         "Exact fractions": Fractions,
     },
     "Rules and units": {
-        "Change what is assumed": Assumptions,
+        "Change a value": Assumptions,
         "Which assumptions matter": learning.WhatMatters,
         "My rules": learning.MyRules,
         "Your own units": lambda panel: sharing.OwnUnits(panel.situation.game, panel.take_up_units),
@@ -69,8 +69,9 @@ class Panel(Shown):
     def __init__(self, start: str | Situation) -> None:
         """Opens on a situation, or on the opening of the section with that id."""
         self.section = rules.section(start if isinstance(start, str) else start.section)
-        self.opening = self.section.opening if isinstance(start, str) else start
-        self.house, self.house_problem = learning.my_rules(self.opening)
+        self._given = None if isinstance(start, str) else start
+        self.house, self.house_problem = learning.my_rules(self._given or self.section.opening)
+        self.progress = learning.Kept(seen=(each.id for each in self.section.lesson.clauses))
         self.followers: list[Callable[[], object]] = []
         """Called when the house rules change."""
         self.history = History(State.of(self.opening))
@@ -114,6 +115,7 @@ class Panel(Shown):
         ]
         self.widget = page_part(
             self.tab,
+            self.progress,
             box([box([stage, self.board.key], "wg-scene"), box(desk, "wg-desk")], "wg-top"),
             box([self.working, self._outcomes, self.charts.widget], "wg-cards"),
             self._bars,
@@ -122,6 +124,10 @@ class Panel(Shown):
         )
         self.refresh()
         attempt(lambda: self.tab.arrive(by_link=isinstance(start, str)), self._bad_link)
+
+    @property
+    def opening(self) -> Situation:
+        return self._given or corrected(self.section.opening)
 
     def _bad_link(self, problem: str) -> None:
         """The opening's answer must not be taken for the link's."""
@@ -204,12 +210,15 @@ class Panel(Shown):
         house, problem = learning.my_rules(self.history.present.under())
         if (house, problem) != (self.house, self.house_problem):
             self.house, self.house_problem = house, problem
+            if (bare := corrected((state := self.history.present).bare)) is not state.bare:
+                self.history.add(replace(state, bare=bare, rolling=None))
             self.refresh()
             for follower in self.followers:
                 follower()
 
     def take_up_units(self, names: Sequence[str]) -> None:
         """Give these units of the reader's their new figures, wherever they are on the table."""
+        self.take_up_rules()
         changes: dict[str, Any] = {}
         for each in controls.leaves(self.situation):
             is_picker = isinstance(each.item, type) and issubclass(each.item, Unit)
@@ -275,13 +284,15 @@ class Panel(Shown):
 
     def case(self, title: str, changes: Mapping[str, Any], orders: Sequence[str] = ()) -> Case:
         """The opening with some changes, after any orders, each with its dice: "fire 3 4"."""
-        situation, log = self.section.change(self.section.opening, changes), []
-        for order in orders:
-            id, _, typed = order.partition(" ")
-            situation = self.section.carry_out(situation, id, dice := Replay(typed))
-            dice.finish()
-            log += dice.log
-        return Case(self, title, situation, log)
+        situation = self.section.change(self.section.opening, changes)
+        return Case(self, title, *after_orders(self.section, situation, orders))
+
+    def examples(self) -> learning.Examples:
+        """Its procedures, worked through a roll at a time."""
+        return learning.Examples(self)
+
+    def tasks(self) -> learning.Tasks:
+        return learning.Tasks(self)
 
     def quiz(self) -> learning.Quiz:
         """Questions on this section."""

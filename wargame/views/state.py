@@ -10,6 +10,7 @@ from wargame import rules
 from wargame.core.catalogue import Value, place
 from wargame.core.model import flattened, renewals
 from wargame.core.overrides import TABLES, Readings, Values
+from wargame.core.piece import corrected
 from wargame.core.rulebook import Book
 from wargame.core.ruling import refusal
 from wargame.core.section import Section
@@ -76,7 +77,7 @@ class State:
             start = dialled[1]
             after = before.changed(dial.write(start, dial.read(start).checked(flat[name])))
         else:
-            after = section.change(before, changes)
+            after = corrected(section.change(before, changes), before)
         now = {path: _value(after, path) for path in flat if _is_setting(path)}
         typed = {path: _value(after, path) for path in flat if _from_rulebook(after, path)}
         # A report tells of a piece that has been swapped for another.

@@ -5,6 +5,7 @@ import os
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, ClassVar
+from urllib.parse import parse_qsl
 
 import ipywidgets as w
 from traitlets import Unicode
@@ -85,8 +86,13 @@ class Tab(InBrowser):
             self.send({"together": held}, data)
 
     def reveal(self, selector: str, block: str = "nearest") -> None:
-        """Scroll a part of this tab's view into sight."""
+        """Scroll a part of this tab's view into sight; "gently", only if little of it shows."""
         self.send({"reveal": selector, "block": block})
+
+    @property
+    def query(self) -> dict[str, str]:
+        """What the page was opened with."""
+        return dict(parse_qsl(os.getenv("QUERY_STRING", "") if served_live() else ""))
 
     def arrive(self, *, by_link: bool = True) -> None:
         """Restore what the page's own address holds, or else, `by_link`, what a link carries."""

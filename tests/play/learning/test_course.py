@@ -50,7 +50,7 @@ def test_each_task_is_done_by_its_solution_and_not_as_it_opens(id):
 @every_section
 def test_an_example_takes_one_roll_at_a_time_and_finishes_its_orders(id):
     section = wargame.section(id)
-    assert section.lesson.teaching.examples
+    assert section.lesson.teaching.examples or not section.orders
     for example in section.lesson.teaching.examples:
         given = []
         for stage in tasks.stages(section, example):

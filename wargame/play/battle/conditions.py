@@ -90,10 +90,13 @@ class Judge:
         self.win = Condition.written(start, victory.win, "victory.win")
         self.lose = Condition.written(start, victory.lose, "victory.lose")
         sides = [[u.name for u in setup.units if u.enemy == them] for them in (False, True)]
-        told_otherwise = victory.win or victory.lose or setup.isolated
-        self.last_standing = victory.last_standing and all(sides) and not told_otherwise
-        if self.last_standing:
-            self.lose, self.win = (Condition.all_out(start, side) for side in sides)
+        applies = victory.last_standing and all(sides) and not setup.isolated
+        self.last_standing = applies and not (victory.win or victory.lose)
+        """It is all that counts, for both sides."""
+        if applies and not victory.lose:
+            self.lose = Condition.all_out(start, sides[0])
+        if applies and not victory.win:
+            self.win = Condition.all_out(start, sides[1])
         self.reads = self.win.reads | self.lose.reads
 
     def result(self, position: Position, *, at_the_end: bool = False) -> Result:

@@ -26,8 +26,8 @@ _USUAL_TURNS = 8
 
 
 def empty(game: str) -> Scenario:
-    turn = games()[game].turn
-    return Scenario(game=game, title="A new battle", turns=_USUAL_TURNS, turn_name=turn)
+    title, turn = f"A new battle: {games()[game].title}", games()[game].turn
+    return Scenario(game=game, title=title, turns=_USUAL_TURNS, turn_name=turn)
 
 
 @cache

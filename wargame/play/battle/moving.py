@@ -34,6 +34,10 @@ def reach(battle: Battle, name: str) -> float | None:
     return max((hint.reach(unit, book) for *_, hint in _marches(battle, name)), default=None)
 
 
+def is_costly(order: UnitOrder) -> bool:
+    return isinstance(hint := order.cast.order.hint, Marches) and hint.costly
+
+
 def towards(battle: Battle, name: str, point: Point) -> list[UnitOrder]:
     """Each way of going there, or as far that way as it can, be it allowed or refused."""
     unit, setup, position = battle.units[name], battle.scenario, battle.position

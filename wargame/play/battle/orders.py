@@ -285,6 +285,11 @@ class UnitOrder:
         return f"{verb} at {self.target}{comma}{rest}" if at else noted(self.label, self.target)
 
     @property
+    def has_a_point(self) -> bool:
+        """Not if its target is out of the fight already."""
+        return not self.target or self.position.units[self.target].fighting
+
+    @property
     def marches(self) -> bool:
         return isinstance(self.cast.order.hint, Marches)
 

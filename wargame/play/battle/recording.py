@@ -20,8 +20,16 @@ def demonstration(play: Play) -> Scenario:
             steps.append(Step(**told.__dict__, first_turn=turn, last_turn=turn))
     if not steps:
         raise InputError("nothing has been played yet; give some orders first")
-    scenario: Scenario = play.scenario.changed({"steps": steps, "played": (), "seed": play.seed})
+    scenario: Scenario = play.scenario.changed(
+        {"steps": steps, "played": (), "seed": play.seed, "demonstration": True}
+    )
     return scenario
+
+
+def is_news(play: Play) -> bool:
+    """Whether anything has been played that is not in the script already."""
+    entries = (moment.entry for moment in play.past)
+    return any(each and (each.order or each.set) for each in entries)
 
 
 def improvised(play: Play) -> Action | None:

@@ -123,7 +123,7 @@ class Victory(Model):
     lose: Conditions = ()
     judged: Literal["after-each-step", "at-the-end"] = field("after-each-step", "Judged")
     otherwise: Result = field("undecided", "If neither by the end")
-    last_standing: bool = field(False, "With no conditions, the last side standing wins")
+    last_standing: bool = field(False, "A side with no conditions wins as the last one standing")
 
 
 class Entry(Model):
@@ -164,6 +164,8 @@ class Setup(Model):
     turns: int = field(1, "Turns", 1, limits.TURNS)
     first_turn: int = field(1, "The turn that it is", 1, limits.TURNS + 1)
     isolated: bool = field(False, "Judge each step by its own cast and fields alone")
+    demonstration: bool = False
+    """Its script is only how one game went, so its odds are those of the battle with no script."""
     seed: int = SEED
     """For the dice of its steps."""
     victory: Victory = Victory.model_construct(last_standing=True)

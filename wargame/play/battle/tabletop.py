@@ -24,6 +24,7 @@ from wargame.wording import capitalised, inches
 
 _TRAIL = inks.Ink(45, stroke=inks.PURPLE, width=2, dashed=True)
 _REACH = inks.Ink(45, stroke=inks.BLUE, width=2, dashed=True)
+_UNITS = inks.FRIEND.layer
 _ACTED = inks.Ink(56, inks.GREEN, inks.WHITE)
 
 
@@ -36,9 +37,11 @@ def board(battle: Battle, move: Move | None = None, since: Battle | None = None)
         before.after(move.ready(before).declared) if move else before,
         list(table.shapes),
     )
+    title = ""
     if move and move.order:
         with suppress(InputError):  # Orders have left the units as this section cannot draw them.
-            shapes += _overlay(move.order, ruled, table)
+            overlay, title = _overlay(move.order, ruled, table)
+            shapes += overlay
     handles = [each._replace(path=f"{GROUND}.{each.path}") for each in table.handles]
     for unit in setup.units:
         piece, side = battle.units[unit.name], setup.them if unit.enemy else setup.us
@@ -59,7 +62,9 @@ def board(battle: Battle, move: Move | None = None, since: Battle | None = None)
     def terrain_at(point: Point) -> str:
         return (path := table.terrain_at(point)) and f"{GROUND}.{path}"
 
-    drawn = replace(table, ground=setup.ruleset.ink, shapes=shapes, terrain_at=terrain_at)
+    drawn = replace(
+        table, ground=setup.ruleset.ink, shapes=shapes, terrain_at=terrain_at, title=title
+    )
     return replace(drawn, handles=handles, grips=grips)
 
 
@@ -89,25 +94,20 @@ def _painted(tool: Tool, point: Point) -> dict[str, Any]:
     return {f"{GROUND}.{path}": each for path, each in tool.click(point).items()}
 
 
-def _overlay(order: CastOrder, position: Position, table: Board) -> list[Shape]:
-    """What a section draws besides the ground and the units."""
+def _overlay(order: CastOrder, position: Position, table: Board) -> tuple[list[Shape], str]:
+    """What a section draws besides the ground and the units, and what it calls that."""
     section = order.section
     # A picture is of its section's first order. It says nothing of what else a lone unit does.
     if order.order is not section.orders[0] and (len(order.named) < 2 or order.absent):
-        return []
+        return [], ""
     if not isinstance(situation := order.situation(position), Ground):
-        return []
+        return [], ""
     boards = section.scene(situation).boards
     if not (own := next((each for each in boards if each.bounds == table.bounds), None)):
-        return []
-    drawn = [*situation.board().shapes]
-    for role in section.roles:
-        held = situation.get(role)
-        for piece in held if isinstance(held, tuple) else [held]:
-            drawn += [*piece.token(enemy=False), *piece.token(enemy=True)]
-    known = set(map(_key, drawn))
-    extra = (shape for shape in own.shapes if _key(shape) not in known)
-    return [_paler(each) for each in extra if not (isinstance(each, Label) and each.reveals)]
+        return [], ""
+    known = set(map(_key, situation.board().shapes))
+    under = (each for each in own.shapes if not isinstance(each, Label) and each.ink.layer < _UNITS)
+    return [_paler(each) for each in under if _key(each) not in known], own.title
 
 
 def _paler(shape: Shape) -> Shape:

@@ -76,13 +76,14 @@ class Swing(NamedTuple):
 class Chances:
     def __init__(self, script: Script, progress: Progress | None = None) -> None:
         self._script, self._solvers = script, Solvers[Any](progress)
-        self.choosing = any(line.step.options for line in script.lines)
+        self._unscripted = script.scenario.demonstration
+        self.choosing = not self._unscripted and any(line.step.options for line in script.lines)
         # A page asks about every moment of a play at each step, and large positions pack slowly.
         self._packed: dict[object, tuple[Position, Solver[Any], int]] = {}
         self._advice: dict[tuple[Solver[Any], Start], list[Advice]] = {}
 
     def _run(self, moment: Moment) -> Run:
-        if not moment.free:
+        if not (moment.free or self._unscripted):
             return Scripted(self._script, moment.battle.position)
         # From the first turn, so that it serves for any moment that is gone back to.
         return StandingOrders(self._script.start.edited(moment.battle.position.whole()))
@@ -118,9 +119,9 @@ class Chances:
 
     def assumes(self, play: Play) -> str:
         """What the chances from here and the advice take later play to be, if it could vary."""
-        if play.over:
+        if play.battle.over or (play.over and not self._unscripted):
             return ""
-        if play.now.free:
+        if play.now.free or self._unscripted:
             return BY_STANDING_ORDERS
         if not any(due.line.step.options for due in play.script.dues[play.now.due :]):
             return ""
@@ -132,13 +133,18 @@ class Chances:
     def advice(self, moment: Moment) -> list[Advice]:
         """The options of the decision that comes next, with the best for its side first."""
         solver, start = point = self.at(moment)
+        if self._unscripted:  # One turn's moments all come to the same point.
+            self._advice.pop(point, None)
         if point not in self._advice:
             line = self._script.dues[moment.due].line
             refusals = [move.ready(moment.battle.position).refusal for move in line.moves]
             # Of equal options, one that would be passed over comes last.
             tried = sorted(range(len(refusals)), key=lambda option: bool(refusals[option]))
-            options = solver.run.forks[start.fork].options
-            starts = [_then(solver, start, options[n].whole(start.state)) for n in tried]
+            if self._unscripted:
+                starts = [self._rolling(moment, line.moves[n], (), True)[1] for n in tried]
+            else:
+                options = solver.run.forks[start.fork].options
+                starts = [_then(solver, start, options[n].whole(start.state)) for n in tried]
             if exact := solver.exact(starts, choosing=bool(self.exact(moment, best=True))):
                 places = ranking.exactly(exact, line.theirs)
             else:
@@ -176,7 +182,7 @@ class Chances:
         if not (after.move and after.entry):
             # Nobody chooses that a turn should end, or that its dice should start afresh.
             return self.at(before if after.entry and after.entry.ends_turn else after)
-        extra = bool(after.entry.order)
+        extra = bool(after.entry.order) or self._unscripted
         if not (extra or after.entry.instead or self._script.dues[before.due].line.step.options):
             return self.at(before)
         return self._rolling(before, after.move, (), extra)
@@ -192,6 +198,7 @@ class Chances:
             return declared + (order.edits(order.procedure(dice)) if order else ())
 
         first = staged(edits, solver.run.patch)
+        extra = extra or self._unscripted
         return solver, start._replace(first=first) if extra else _then(solver, start, first)
 
 

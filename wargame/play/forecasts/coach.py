@@ -128,6 +128,7 @@ class Coach:
         usual = [*filter(None, (self.standing(battle, name) for name in names))]
         usual.sort(key=lambda each: not each.cast.order.owed)
         legal = [each for name in names for each in battle.orders(name) if each not in usual]
+        legal = [each for each in legal if each.has_a_point]
         resting = names[0] if len(names) == 1 else None
         options: dict[Start, list[UnitOrder | None]] = {}
         for order in (*usual, *legal) if usual else (None, *legal):

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from wargame.core.checks import CHECKED
 from wargame.core.fields import Control
 from wargame.core.ruling import Basis, Ruling
 from wargame.core.section import Section
@@ -31,11 +32,13 @@ class Weight(NamedTuple):
     """The one or two steps that move the answer furthest; none if it stays put."""
 
 
-def assumptions(section: Section[Any], situation: Situation, ruling: Ruling) -> list[Assumption]:
-    """The values and figures behind a ruling that are worth looking up."""
+def assumptions(
+    section: Section[Any], situation: Situation, ruling: Ruling, *, checked: bool = False
+) -> list[Assumption]:
+    """The values and figures behind a ruling that are worth looking up, or have been `checked`."""
     found = []
     for used in ruling.basis:
-        if used.status not in ("stated", "reading"):
+        if used.status not in ("stated", "reading") and (checked or used.status != CHECKED):
             for part in plain_parts(controls.control(section, situation, used.path)):
                 label = used.label if part.path == used.path else f"{used.label}, {part.label}"
                 found.append(Assumption(used, replace(part, label=label)))

@@ -76,7 +76,7 @@ class Cases:
     def _slips(self, case: Case, ask: Ask, right: Answer) -> Iterator[Rival]:
         def making(*mistakes: Mistake) -> Rival:
             rival = _changed(case, {p: to for each in mistakes for p, to in each.as_if.items()})
-            return rival and ask.answer(rival), " ".join(each.text for each in mistakes)
+            return ask.answer(rival) if rival else None, " ".join(each.text for each in mistakes)
 
         # A mistake about a rule that has no part in this case is not one that anybody would make.
         rule, cited = self._drill.rule, {*case.ruling.rules, *(b.id for b in case.ruling.basis)}
@@ -97,7 +97,7 @@ class Cases:
             for other in range(size)
         )
         for each in chain((each for _, each in near), self.shuffled(Random(0), 12)):
-            yield (other := self.case(each)) and ask.answer(other), ""
+            yield ask.answer(other) if (other := self.case(each)) else None, ""
         if ask.kind == "after":
             with suppress(InputError):
                 control = controls.field_at(case.situation, ask.about)

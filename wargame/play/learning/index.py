@@ -109,3 +109,7 @@ def search(query: str) -> list[Entry]:
         for entry in entries()
         if all(any(word.startswith(start) for word in entry.words) for start in wanted)
     ]
+
+
+def clauses(found: Iterable[Entry]) -> list[Clause]:
+    return [each.about for each in found if isinstance(each.about, Clause)]

@@ -104,7 +104,7 @@ class Ask:
         if self.kind == "next":
             need = played.need
             return Answer(capitalised(need.asked), Fraction(len(need.pool))) if need else _NO_DICE
-        return played.after and self.stating(played.after, played.after.get(self.about))
+        return self.stating(played.after, played.after.get(self.about)) if played.after else None
 
     def stating(self, situation: Situation, value: Any) -> Answer:
         """The answer that the path has this value."""

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from wargame.core.fields import Control
+from wargame.core.piece import corrected
 from wargame.core.ruling import Ruling
 from wargame.core.section import Section
 from wargame.core.situation import Situation
@@ -95,8 +96,8 @@ def offered(section: Section[Any], task: Task, situation: Situation) -> Iterator
 def opening(section: Section[Any], task: Task, base: Situation) -> Situation | None:
     """Its position, from a `base` that may have house rules. None if they spoil the task."""
     try:
-        start: Situation = section.change(base, task.position)
-        solved = section.change(start, task.solution)
+        start: Situation = corrected(section.change(base, task.position))
+        solved = corrected(section.change(start, task.solution), start)
     except InputError:
         return None
     return start if is_done(section, task, solved) and not is_done(section, task, start) else None

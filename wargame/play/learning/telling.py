@@ -51,7 +51,7 @@ class _Said(str):
 
 def _with_article(value: Any) -> _Said:
     text = _spoken(value)
-    initials = text[:2].isupper() or text[1:2].isdigit()
+    initials = text[:2].isupper() or text[1:2].isdigit() or text[2:3] == "."
     vowel = text[0].upper() in ("AEFHILMNORSX" if initials else "AEIOU") or text[0] == "8"
     return _Said(f"{'an' if vowel else 'a'} {text}")
 
@@ -95,7 +95,7 @@ class _Teller:
         return " ".join(said.split())
 
     def card(self, card: Card) -> Figures:
-        before, piece = len(self.looked_up), card.of and self._situation.get(card.of)
+        before, piece = len(self.looked_up), self._situation.get(card.of) if card.of else None
         text = self.say(card.text)
         values = (self._game.values.get(id) for id in self.looked_up[before:])
         statuses = [each.standing for each in values if each]
@@ -103,7 +103,7 @@ class _Teller:
             statuses += [
                 piece.provenance(n)[1] for n in piece.figure_names() if f".{n}" in card.text
             ]
-        title = self.say(card.title) if card.title else piece.called
+        title = self.say(card.title) if card.title or not piece else piece.called
         return Figures(title, text, "assumed" in statuses)
 
     def value(self, id: str) -> Any:

@@ -15,7 +15,7 @@ from wargame.rules.aftermath.ladder import Rung, band_name
 from wargame.rules.aftermath.units import STEPS, Gun, RangeStep, Shelter
 from wargame.wording import spoken
 
-GUESS = "damage rules that are partly assumed"
+GUESS = "damage rules that the section does not print"
 _ONE_ROUND = 2
 """Factors are counted in halves, to keep to whole numbers."""
 

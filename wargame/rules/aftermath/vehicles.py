@@ -190,7 +190,7 @@ def resolve(s: VehicleFire, book: Book) -> Verdict:
     book.cite(
         "mg.vehicle",
         f"It has Durability {durability} and Damage Resistance {vehicle.resistance}. Taking "
-        f"one Durability for each full {vehicle.resistance} damage is assumed.",
+        f"one Durability for each full {vehicle.resistance} damage is not in the rule text.",
     )
     points = damage.damage_odds(damage.factor_odds(found), attack.bullet)
     lost = points.map(lambda each: min(durability, _loss(each, vehicle.resistance)))

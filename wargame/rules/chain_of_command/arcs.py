@@ -43,7 +43,7 @@ def resolve(s: Arcs, book: Book) -> Verdict:
     band = bear(s, book, weapon)
     book.confirm("coc.once", "It gets one firing this Phase.")
     return Verdict(
-        f"The {weapon.name} can fire at the {s.target.unit}{what_comes_first(band)}.", {}
+        f"The {weapon.name} can fire at the {s.target.called}{what_comes_first(band)}.", {}
     )
 
 

@@ -51,7 +51,7 @@ def room(
 ) -> Room:
     """Up to another vehicle, the edge, or terrain that it cannot enter."""
     start, nose = vehicle.at, vehicle.length / 2
-    met = [(s.distance_to(each.block, start, heading), f"the {each.unit}") for each in others]
+    met = [(s.distance_to(each.block, start, heading), f"the {each.called}") for each in others]
     met.append((s.table.to_edge(start, heading), "the table's edge"))
     stops = [Room(max(0, along - nose), what) for along, what in met if along is not None]
     if found := s.barrier(book, barred(vehicle), start, heading, vehicle.length):

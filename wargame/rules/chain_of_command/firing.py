@@ -53,16 +53,16 @@ class Band(NamedTuple):
 def check_fighting(vehicle: Vehicle) -> None:
     if not vehicle.fighting:
         rule = "coc.bail-out" if vehicle.status == "bailed-out" else "coc.effect.net-3"
-        raise Forbidden(rule, f"The {vehicle.unit} is out of the fight.")
+        raise Forbidden(rule, f"The {vehicle.called} is out of the fight.")
 
 
 def check_can_act(vehicle: Vehicle) -> None:
     check_fighting(vehicle)
     if vehicle.backing_off:
-        text = f"The {vehicle.unit} must first back off {inches(vehicle.backing_off)}."
+        text = f"The {vehicle.called} must first back off {inches(vehicle.backing_off)}."
         raise Forbidden("coc.effect.net-0", text)
     if vehicle.bolting:
-        text = f"The {vehicle.unit} must first drive flat out, {inches(vehicle.bolting)}."
+        text = f"The {vehicle.called} must first drive flat out, {inches(vehicle.bolting)}."
         raise Forbidden("coc.own-tables", text)
 
 
@@ -100,8 +100,8 @@ def check_crewman(book: Book, firer: Vehicle, crewman: Crewman, so: str = "") ->
 
 def check_driver(book: Book, firer: Vehicle) -> None:
     if firer.immobilised:
-        raise Forbidden("coc.moving", f"The {firer.unit} is immobilised, so it cannot move.")
-    check_crewman(book, firer, "driver", f", so the {firer.unit} cannot move")
+        raise Forbidden("coc.moving", f"The {firer.called} is immobilised, so it cannot move.")
+    check_crewman(book, firer, "driver", f", so the {firer.called} cannot move")
 
 
 def check_free_to_choose(s: Firing, book: Book) -> None:
@@ -141,7 +141,7 @@ def chosen(
         weapon = next(filter(suits, carried), None)
     if weapon is None:
         name = {"heaviest": "weapon for this", "mounted": "mounted weapon"}.get(choice)
-        raise Forbidden("coc.once", f"The {firer.unit} has no {name or spoken(choice)}.")
+        raise Forbidden("coc.once", f"The {firer.called} has no {name or spoken(choice)}.")
     book.figures("firer", firer, *FIGURES[weapon.slot])
     return weapon
 

@@ -55,7 +55,7 @@ def ready(s: Infantry, book: Book) -> Weapon:
     if weapon.kind == "gun":
         book.figures("firer", s.firer, "he")
         if not s.firer.he:
-            raise Forbidden("coc.he", f"The {s.firer.unit}'s main gun has no HE dice.")
+            raise Forbidden("coc.he", f"The {s.firer.called}'s main gun has no HE dice.")
     firing.check_ready(s, book, weapon)
     return weapon
 

@@ -166,7 +166,7 @@ def _every_weapon(s: Arcs, weapons: list[Weapon]) -> Grid:
         rows.append((weapon.title, _arc_in_words(s, book, weapon), answer))
     picked = weapons.index(chosen) if chosen else None
     return Grid(
-        f"Every weapon on the {s.firer.unit}", ("Weapon", "Arc", "Can it fire?"), rows, picked
+        f"Every weapon on the {s.firer.called}", ("Weapon", "Arc", "Can it fire?"), rows, picked
     )
 
 
@@ -237,7 +237,7 @@ def _distances(s: Turrets, book: Book) -> Grid:
         span = f"{min(odds.weights)} to {inches(max(odds.weights))}"
         gun = "fires" if count <= book.number("coc.movement.main-gun") else "silent"
         rows.append((str(count), span, inches(float(odds.mean())), gun))
-    title = f"What the movement dice give the {s.firer.unit} on {s.ground} ground"
+    title = f"What the movement dice give the {s.firer.called} on {s.ground} ground"
     now = s.movement_dice - 1 if s.movement_dice else None
     return Grid(title, ("Dice", "Distance", "Average", "Main gun"), rows, now)
 
@@ -299,7 +299,7 @@ def _weapon_by_cover(s: Infantry, book: Book, chosen: Weapon | None) -> Grid:
             else:
                 cells.append(_on_average(infantry.volley_for(*case)))
         rows.append((weapon.title, *cells))
-    title = f"On average, each of the {s.firer.unit}'s weapons at this range, target in its arc"
+    title = f"On average, each of the {s.firer.called}'s weapons at this range, target in its arc"
     columns = ("Weapon", "Open", "Light cover", "Hard cover")
     return Grid(title, columns, rows, weapons.index(chosen) if chosen else None)
 
@@ -354,7 +354,9 @@ def _reply_chart(s: Suppression, book: Book) -> Chart:
         Series(f"{name}, {need}+", hits, [float(exact(reply, s.reply_dice, need)[n]) for n in hits])
         for name, need in needs.items()
     ]
-    return Chart("What the marker does to their fire (assumed)", "Hits", series, bars=True)
+    return Chart(
+        "What the marker does to their fire (not in section 15)", "Hits", series, bars=True
+    )
 
 
 def draw_smoke(s: Smoke, ruling: Ruling) -> Scene:
@@ -376,7 +378,7 @@ def draw_smoke(s: Smoke, ruling: Ruling) -> Scene:
     cleared = s.model_copy(update={"terrain": without_smoke(s)})
     times = {"Now": s, **({"With the new cloud": after} if cloud else {}), "Next Turn": cleared}
     rows = [(name, *(_sees(each, at) for each in times.values())) for name, at in watchers]
-    grid = Grid(f"Who can see the {s.firer.unit}?", ("Enemy", *times), rows)
+    grid = Grid(f"Who can see the {s.firer.called}?", ("Enemy", *times), rows)
     return Scene([board], grids=[grid] if rows else [])
 
 

@@ -94,7 +94,7 @@ def clause(s: Smoke) -> str:
 def _projected(firer: Vehicle, book: Book) -> Terrain:
     book.figures("firer", firer, "projectors")
     if not firer.projectors:
-        raise Forbidden("coc.smoke-once", f"The {firer.unit} has no smoke projectors.")
+        raise Forbidden("coc.smoke-once", f"The {firer.called} has no smoke projectors.")
     if firer.smoke_used:
         raise Forbidden("coc.smoke-once", "The projectors have been used: they work once a game.")
     book.cite("coc.smoke-once", "The projectors take one Leader's Order, and work once a game.")
@@ -141,15 +141,15 @@ def resolve(s: Smoke, book: Book) -> Verdict:
     after, firer = s.under(lay(s, book)), s.firer
     book.cite("coc.smoke-sight", "The new cloud blocks sight both ways until the Turn ends.")
     if not (watchers := s.watchers()):
-        return Verdict(f"The {firer.unit} lays smoke, which lasts until the Turn ends.", {})
+        return Verdict(f"The {firer.called} lays smoke, which lasts until the Turn ends.", {})
     seeing = [name for name, at in watchers if not after.obstacle(book, at, firer.at)]
     if seeing:
         who = " and the ".join(seeing) if len(seeing) < 3 else f"{len(seeing)} enemies outside it"
-        text = f"The {firer.unit} lays smoke, but the {who} can still see it."
+        text = f"The {firer.called} lays smoke, but the {who} can still see it."
     else:
-        text = f"The {firer.unit} lays smoke, and no enemy can see it."
+        text = f"The {firer.called} lays smoke, and no enemy can see it."
     sight = Odds.certain("seen" if seeing else "hidden")
-    measures = {"sight": Measure(f"The {firer.unit}, after the smoke", sight, detail=True)}
+    measures = {"sight": Measure(f"The {firer.called}, after the smoke", sight, detail=True)}
     return Verdict(text, measures, Headline("to be hidden from every enemy", Fraction(not seeing)))
 
 
@@ -159,7 +159,7 @@ def lay_smoke(s: Smoke, book: Book) -> Plan:
     changes += (("firer.orders_given", s.firer.orders_given + 1),)
     if s.throws:
         return without_dice(changes, "The Leader throws a smoke grenade.", clause(s))
-    text = f"The {s.firer.unit} fires its smoke projectors, for the only time this game."
+    text = f"The {s.firer.called} fires its smoke projectors, for the only time this game."
     return without_dice((*changes, ("firer.smoke_used", True)), text, clause(s))
 
 

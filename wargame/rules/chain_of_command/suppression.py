@@ -71,7 +71,7 @@ def ready(s: Suppression, book: Book) -> Weapon:
         raise Forbidden("coc.he", "A main gun fires HE for effect. Only MGs and cannon suppress.")
     book.figures("firer", s.firer, "kind")
     if s.firer.kind == "soft-skin":
-        text = f"The {s.firer.unit} is not armoured, and this rule is only for vehicles that are."
+        text = f"The {s.firer.called} is not armoured, and this rule is only for vehicles that are."
         raise Forbidden("coc.suppress-teams", text)
     firing.check_ready(s, book, weapon)
     if weapon.slot == "hull-mg":

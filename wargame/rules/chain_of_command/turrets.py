@@ -160,7 +160,7 @@ def main_gun(s: Turrets, book: Book) -> Weapon:
     book.figures("firer", s.firer, "ap")
     gun = firing.chosen(book, s.firer, "main-gun")
     if not s.firer.ap:
-        raise Forbidden("coc.he", f"The {s.firer.unit}'s gun has no AP dice: it fires only HE.")
+        raise Forbidden("coc.he", f"The {s.firer.called}'s gun has no AP dice: it fires only HE.")
     firing.check_ready(s, book, gun)
     firing.check_fighting(s.target)
     return gun
@@ -259,7 +259,7 @@ def _harm_reads(s: Turrets) -> Reads:
 def hold_fire(s: Turrets, book: Book) -> Plan:
     firer, speed = s.firer, s.firer.turret_speed
     if speed == "none":
-        raise Forbidden("coc.spg", f"The {firer.unit} has no turret to turn.")
+        raise Forbidden("coc.spg", f"The {firer.called} has no turret to turn.")
     firing.check_can_act(firer)
     firing.check_crewman(book, firer, "gunner")
     if s.already_fired or s.gunner_fired or firer.gunner_has_fired:
@@ -310,6 +310,12 @@ def rule_on_move(s: Turrets, book: Book) -> Verdict:
         if room.length < max(odds.weights)
         else "."
     )
+    if count < s.movement_dice:
+        text = (
+            f"It pivots first. {text}"
+            if count
+            else "The pivot takes all the dice, so it only turns."
+        )
     book.confirm("coc.moving", "How fast it moves limits what it may fire this Phase.")
     return Verdict(text, {"distance": Measure("Inches rolled", odds)})
 
@@ -324,7 +330,8 @@ def move(s: Turrets, book: Book) -> Procedure[Changes]:
         rolled = dice.then(driving.distance, count, *pace)
         wanted = rolled if s.up_to is None else min(rolled, s.up_to)
         length, short = min(wanted, room.length), room.short_of(wanted)
-        dice.say(f"The {firer.unit} drives {inches(length)} ahead{short}.", "coc.moving")
+        how = f"drives {inches(length)} ahead{short}" if count else "spends its dice on pivoting"
+        dice.say(f"The {firer.called} {how}.", "coc.moving")
         return ("firer.at", moved(firer.at, heading, length)), *spent
 
     return procedure
@@ -346,7 +353,7 @@ def _pivoted(s: Turrets, book: Book, towards: float) -> tuple[float, int]:
     firer = s.firer
     book.figures("firer", firer, "speed")
     if not _has_tracks(s):
-        raise Forbidden("coc.movement.pivot", f"The {firer.unit} has wheels, so it cannot pivot.")
+        raise Forbidden("coc.movement.pivot", f"The {firer.called} has wheels, so it cannot pivot.")
     firing.check_can_act(firer)
     if at_most(off := abs(turn(firer.heading, towards)), 0):
         raise Forbidden("coc.movement.pivot", "The hull already points at the target.")
@@ -370,13 +377,13 @@ def back_off(s: Turrets, book: Book) -> Plan:
     vehicle, rule = s.target, "coc.effect.net-0"
     firing.check_fighting(vehicle)
     if not vehicle.backing_off:
-        raise Forbidden(rule, f"Nothing has made the {vehicle.unit} back off.")
+        raise Forbidden(rule, f"Nothing has made the {vehicle.called} back off.")
     rear = vehicle.heading + 180
     room = driving.room(s, book, vehicle, rear, (s.firer, *s.others))
     wanted = 0 if vehicle.immobilised else vehicle.backing_off
     length, short = min(wanted, room.length), room.short_of(wanted)
     changes = ("target.at", moved(vehicle.at, rear, length)), ("target.backing_off", 0)
-    return without_dice(changes, f"The {vehicle.unit} backs off {inches(length)}{short}.", rule)
+    return without_dice(changes, f"The {vehicle.called} backs off {inches(length)}{short}.", rule)
 
 
 def bolt(s: Turrets, book: Book) -> Plan:
@@ -384,7 +391,7 @@ def bolt(s: Turrets, book: Book) -> Plan:
     vehicle, rule = s.target, "coc.own-tables"
     firing.check_fighting(vehicle)
     if not vehicle.bolting:
-        raise Forbidden(rule, f"Nothing has made the {vehicle.unit} drive flat out.")
+        raise Forbidden(rule, f"Nothing has made the {vehicle.called} drive flat out.")
     heading, length, where = vehicle.heading, float(vehicle.bolting), "ahead"
     covers = (each for each in s.terrain if VEHICLE_COVER.given_by(book, each) != "open")
     ways = [(each.nearest(vehicle.at), each.title) for each in covers if vehicle.seeks_cover]
@@ -398,7 +405,7 @@ def bolt(s: Turrets, book: Book) -> Plan:
     length, short = min(length, room.length), room.short_of(length)
     changes = {"at": moved(vehicle.at, heading, length), "heading": round(heading, 9) % 360}
     changes |= {"bolting": 0, "seeks_cover": False}
-    text = f"The {vehicle.unit} drives flat out, {inches(length)} {where}{short}."
+    text = f"The {vehicle.called} drives flat out, {inches(length)} {where}{short}."
     return without_dice(tuple((f"target.{n}", new) for n, new in changes.items()), text, rule)
 
 
@@ -459,9 +466,7 @@ def _towards(vehicle: Vehicle, heading: float | None, length: float) -> list[Way
 
 def _reach(vehicle: Vehicle, book: Book) -> float:
     per_pip, per_die = driving.pace(book, "firer", vehicle, "open")
-    return (
-        0 if vehicle.immobilised else (MOVEMENT_DICE - vehicle.dice_spent) * (6 * per_pip + per_die)
-    )
+    return 0 if vehicle.immobilised else firing.dice_left(book, vehicle) * (6 * per_pip + per_die)
 
 
 _AT_EACH = at_each_enemy("firer", Vehicle)
@@ -482,6 +487,7 @@ _ADVANCES = Marches(
     berth=lambda piece: hypot(piece.block.length, piece.block.width) / 2,
     towards=_towards,
     reach=_reach,
+    costly=True,
 )
 
 SECTION: Section[Turrets] = Section(

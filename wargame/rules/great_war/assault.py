@@ -44,13 +44,13 @@ def _in_reach(ground: object, book: Book, one: Platoon, other: Platoon) -> bool:
 def _check(s: Assault, book: Book) -> None:
     damage.check_tank(s.tank)
     if s.infantry.is_tank:
-        raise Forbidden("gw.profiles", f"{s.infantry.unit} is a tank: choose infantry or guns.")
+        raise Forbidden("gw.profiles", f"{s.infantry.called} is a tank: choose infantry or guns.")
     if s.infantry.gone:
-        raise Forbidden("gw.profiles", f"The {s.infantry.unit} is {s.infantry.status}.")
+        raise Forbidden("gw.profiles", f"The {s.infantry.called} is {s.infantry.status}.")
     if s.attacker == "tank":
         damage.check_mobile(s.tank)
     if (attacker := s.get(s.attacker)).assaulted:
-        raise Forbidden("gw.profiles", f"The {attacker.unit} has already charged this turn.")
+        raise Forbidden("gw.profiles", f"The {attacker.called} has already charged this turn.")
     if not _in_reach(s, book, s.tank, s.infantry):
         reach, apart = book.length("gw.assault.reach"), dist(s.tank.at, s.infantry.at)
         text = f'They are {inches(apart, reach)} apart, and an assault is fought within {reach:g}".'
@@ -241,7 +241,7 @@ def _explain(s: Assault, book: Book, fight: Fight) -> None:
     rule = "gw.fortress" if tank.landship and tank.mobile_fortress else "gw.assault.dice"
     blows = counted(fight.tank.dice, "die", "dice")
     book.reckon(
-        rule, f"The {tank.unit} rolls {blows} at {fight.tank.need}+; each hit kills a team."
+        rule, f"The {tank.called} rolls {blows} at {fight.tank.need}+; each hit kills a team."
     )
     if fight.free_if_unhit:
         book.confirm("gw.assault.unhit", "A side that took no hit strikes back with no test.")
@@ -274,11 +274,13 @@ def resolve(s: Assault, book: Book) -> Verdict:
         "losses": Measure("Teams that the infantry lose", odds.map(lambda end: teams - end.teams)),
     }
     wins, aim = ends.chance(INFANTRY_WIN.__contains__), "that the infantry take or destroy the tank"
-    text = f"The infantry take or destroy the {s.tank.unit}: {percent(wins)}"
+    text = f"The infantry take or destroy the {s.tank.called}: {percent(wins)}"
     if s.attacker == "tank":
         risk, wins = percent(wins), ends.chance(TANK_WIN.__contains__)
         aim = "that the tank drives off or destroys the infantry"
-        text = f"The {s.tank.unit} drives off or destroys them: {percent(wins)}. It is lost: {risk}"
+        text = (
+            f"The {s.tank.called} drives off or destroys them: {percent(wins)}. It is lost: {risk}"
+        )
     return Verdict(text, measures, Headline(aim, wins))
 
 

@@ -82,20 +82,22 @@ def repairs_of(book: Book, tank: Platoon, *kinds: str) -> Repairs:
 
 def check_tank(tank: Platoon) -> None:
     if not tank.is_tank:
-        raise Forbidden("gw.profiles", f"{tank.unit} is not a tank: choose one that is.")
+        raise Forbidden("gw.profiles", f"{tank.called} is not a tank: choose one that is.")
     if tank.gone:
-        raise Forbidden("gw.profiles", f"The {tank.unit} is {tank.status}.")
+        raise Forbidden("gw.profiles", f"The {tank.called} is {tank.status}.")
 
 
 def check_mobile(tank: Platoon) -> None:
     if tank.markers:
         rule = "gw.one-marker" if tank.markers == 1 else "gw.two-markers"
-        raise Forbidden(rule, f"The {tank.unit} is Damaged, and cannot move until it is repaired.")
+        raise Forbidden(
+            rule, f"The {tank.called} is Damaged, and cannot move until it is repaired."
+        )
     if tank.status == "bailed":
-        text = f"The {tank.unit} cannot move until its crew remounts."
+        text = f"The {tank.called} cannot move until its crew remounts."
         raise Forbidden("gw.recover.bailed", text)
     if tank.bogged:
-        raise Forbidden("gw.recover.bogged", f"The {tank.unit} cannot move until it is freed.")
+        raise Forbidden("gw.recover.bogged", f"The {tank.called} cannot move until it is freed.")
 
 
 def armour_save(dice: Dice, rule: str, armour: int, rating: int) -> str:
@@ -174,12 +176,12 @@ def repair(dice: Dice, tank: Condition, needs: Repairs) -> Condition:
 def starting_step(book: Book, tank: Platoon) -> Procedure[Condition]:
     check_tank(tank)
     if tank.repaired or tank.moved or tank.fired or tank.assaulted:
-        raise Forbidden("gw.repair", f"The {tank.unit}'s Starting Step is over for this turn.")
+        raise Forbidden("gw.repair", f"The {tank.called}'s Starting Step is over for this turn.")
     before, needs = condition_of(tank), repairs_of(book, tank, *Repairs._fields)
 
     def procedure(dice: Dice) -> Condition:
         if before == UNHARMED:
-            dice.say(f"The {tank.unit} has nothing to repair.", "gw.repair")
+            dice.say(f"The {tank.called} has nothing to repair.", "gw.repair")
         return dice.then(repair, before, needs)
 
     return procedure

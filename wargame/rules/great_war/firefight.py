@@ -68,7 +68,7 @@ def names(platoons: Sequence[Platoon]) -> list[str]:
     """What to call each platoon: its unit, with its place in the list if there are two alike."""
     alike = Counter(each.unit for each in platoons)
     return [
-        f"{each.unit} {place}" if alike[each.unit] > 1 else each.unit
+        f"{each.called} {place}" if alike[each.unit] > 1 else each.unit
         for place, each in enumerate(platoons, 1)
     ]
 
@@ -84,14 +84,16 @@ class Laying(NamedTuple):
 
 def check_can_fight(book: Book, platoon: Platoon) -> None:
     if platoon.gone:
-        raise Forbidden("gw.profiles", f"The {platoon.unit} is {platoon.status}.")
+        raise Forbidden("gw.profiles", f"The {platoon.called} is {platoon.status}.")
     if platoon.markers == MOST_MARKERS:
-        text = f"With two Damaged markers the {platoon.unit} can neither shoot nor fight."
+        text = f"With two Damaged markers the {platoon.called} can neither shoot nor fight."
         raise Forbidden("gw.two-markers", text)
     if platoon.status == "bailed":
-        raise Forbidden("gw.recover.bailed", f"The crew of the {platoon.unit} has bailed out.")
+        raise Forbidden("gw.recover.bailed", f"The crew of the {platoon.called} has bailed out.")
     if platoon.bogged and not book.value("gw.bog.fights"):
-        raise Forbidden("gw.bog.fights", f"The bogged {platoon.unit} can neither shoot nor fight.")
+        raise Forbidden(
+            "gw.bog.fights", f"The bogged {platoon.called} can neither shoot nor fight."
+        )
 
 
 def either_side(book: Book, weapon: Armament) -> float:
@@ -135,20 +137,22 @@ def lay(
 
 def _check_sight(s: Firefight, book: Book, at: Point, target: Platoon) -> None:
     if cut := s.obstacle(book, at, target.at):
-        raise Forbidden("gw.profiles", f"the {cut.terrain.title} hides the {target.unit}{cut.why}")
+        raise Forbidden(
+            "gw.profiles", f"the {cut.terrain.title} hides the {target.called}{cut.why}"
+        )
 
 
 def _check_reach(
     book: Book, at: Point, heading: float, gun: Gun, weapon: Armament, target: Platoon
 ) -> None:
     if target.gone:
-        raise Forbidden("gw.profiles", f"the {target.unit} is already {target.status}")
+        raise Forbidden("gw.profiles", f"the {target.called} is already {target.status}")
     if not at_most(apart := dist(at, target.at), weapon.range):
         far = inches(apart, weapon.range)
-        text = f'the {target.unit} is {far} away, and the range is {weapon.range:g}"'
+        text = f'the {target.called} is {far} away, and the range is {weapon.range:g}"'
         raise Forbidden("gw.profiles", text)
     half = either_side(book, weapon)
     off = min(off_axis(at, heading + axis, target.at) for axis in gun.axes)
     if not at_most(off, half):
-        text = f"the {target.unit} is {measured(off - half, 0)}° out of arc"
+        text = f"the {target.called} is {measured(off - half, 0)}° out of arc"
         raise Forbidden(f"gw.arc.{weapon.mount}", text)

@@ -162,7 +162,7 @@ def _to_dig_out(s: Firefight, book: Book, shot: Aiming) -> int:
     if not (covered := cover.bulletproof(s, book, eye, target)):
         return 0
     need = _punch(s, book, shot)[1]
-    text = f"The {target.unit} is {covered}: a kill also takes a Firepower Test of {need}+."
+    text = f"The {target.called} is {covered}: a kill also takes a Firepower Test of {need}+."
     book.cite("gw.bulletproof", text)
     return need
 
@@ -174,7 +174,7 @@ def _rof(s: Firefight, book: Book, shot: Aiming) -> int:
         book.confirm("gw.full-rof", "Moving costs a tank none of its ROF.")
         return shot.weapon.rof
     most = book.number("gw.rof.moving")
-    book.reckon("gw.rof.moving", f"After moving, the {shot.firer.unit} has ROF {most} at most.")
+    book.reckon("gw.rof.moving", f"After moving, the {shot.firer.called} has ROF {most} at most.")
     return min(shot.weapon.rof, most)
 
 
@@ -207,14 +207,14 @@ def _reduced(book: Book, shot: Aiming, full: Rate) -> Rate:
         book.cite("gw.half-rof", "Infantry and man-packed guns keep their ROF against a tank.")
         return full
     if halted := damage.condition_of(shot.target) != UNHARMED:
-        book.reckon("gw.half-rof", f"The {shot.target.unit} cannot move, so ROF is not halved.")
+        book.reckon("gw.half-rof", f"The {shot.target.called} cannot move, so ROF is not halved.")
     if full.dice == 1:
         if halted:
             return Rate(1, full.need + book.number("gw.harder.rof-one"))
         text = "ROF 1 at a tank that can move"
         return Rate(1, full.need + _add(book, shot, "rof-one", text, "gw.rof-one"))
     if not halted:
-        book.reckon("gw.half-rof", f"ROF is halved at the {shot.target.unit} while it can move.")
+        book.reckon("gw.half-rof", f"ROF is halved at the {shot.target.called} while it can move.")
     up = full.dice % 2 and book.reading("gw.half-rounding") == "up"
     return Rate(full.dice // 2 + up, full.need)
 
@@ -239,7 +239,7 @@ def _strike(s: Firefight, book: Book, shot: Aiming) -> Strike:
     book.figures(target_path(shot.place), tank, struck)
     armour = getattr(tank, struck)
     rule = "gw.bombardment.armour" if bombards else "gw.profiles"
-    book.reckon(rule, f"AT {anti_tank} strikes the {tank.unit}'s {struck} armour of {armour}.")
+    book.reckon(rule, f"AT {anti_tank} strikes the {tank.called}'s {struck} armour of {armour}.")
     if not bombards and is_long(book, shot.at, tank):
         armour += (bonus := book.number("gw.save.long-range"))
         # It helps the target, but a ruling is told from the firer's side.

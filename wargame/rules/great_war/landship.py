@@ -85,9 +85,9 @@ def resolve(s: Landship, book: Book) -> Verdict:
         for (name, title), end in zip(titles.items(), ends, strict=False)
     }
     lasts, *without = (1 - end[WRECKED] for end in ends)
-    text = f"The {s.target.unit} survives {span}: {percent(lasts)}"
+    text = f"The {s.target.called} survives {span}: {percent(lasts)}"
     if not s.turns:
-        text = f"The {s.target.unit} has come through: no turns under fire are left"
+        text = f"The {s.target.called} has come through: no turns under fire are left"
     elif without:
         text += f", against {percent(without[0])} without the Landship rule"
     return Verdict(text, measures, Headline(f"to survive {span}", lasts))

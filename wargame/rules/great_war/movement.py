@@ -76,16 +76,18 @@ def course_of(s: Movement, book: Book) -> Course:
     if s.double:
         raise Forbidden("gw.teams.move", "The workbook has no rule for teams at the double.")
     if at_most(s.left, 0):
-        raise Forbidden("gw.profiles", f"The {mover.unit} is already across.")
+        raise Forbidden("gw.profiles", f"The {mover.called} is already across.")
     book.figures("tank", mover, "movement")
     if not (pace := mover.movement):
-        raise Forbidden("gw.profiles", f"The {mover.unit} has no movement.")
+        raise Forbidden("gw.profiles", f"The {mover.called} has no movement.")
     course = Course(pace, _stop(s, book))
     if not mover.is_tank:
-        book.reckon("gw.teams.move", f"The {mover.unit} moves {inches(pace)}, whatever the going.")
+        book.reckon(
+            "gw.teams.move", f"The {mover.called} moves {inches(pace)}, whatever the going."
+        )
         return course
     if s.ground == "open":
-        book.reckon("gw.profiles", f"The {mover.unit} moves {inches(pace)} in the open.")
+        book.reckon("gw.profiles", f"The {mover.called} moves {inches(pace)} in the open.")
     if not (bad := tuple(_bad_ground(s, book, course.stop))):
         return course._replace(landship=mover.landship)
     limit = book.length("gw.slow.limit")
@@ -102,12 +104,12 @@ def course_of(s: Movement, book: Book) -> Course:
 
 def _check_free(mover: Platoon) -> None:
     if mover.gone:
-        raise Forbidden("gw.profiles", f"The {mover.unit} is {mover.status}.")
+        raise Forbidden("gw.profiles", f"The {mover.called} is {mover.status}.")
     damage.check_mobile(mover)
     if mover.moved:
-        raise Forbidden("gw.profiles", f"The {mover.unit} has had its move this turn.")
+        raise Forbidden("gw.profiles", f"The {mover.called} has had its move this turn.")
     if mover.fired and not mover.is_tank:
-        raise Forbidden("gw.rof.moving", f"The {mover.unit} has fired, and moving comes first.")
+        raise Forbidden("gw.rof.moving", f"The {mover.called} has fired, and moving comes first.")
 
 
 def _barrier(
@@ -138,7 +140,7 @@ def _stop(s: Movement, book: Book) -> float:
     if not (found := _barrier(s, book, s.mover, s.others)) or at_most(s.left, found[0]):
         return 0
     room, what, rule = found
-    text = f"The {what} stops the {s.tank.unit}"
+    text = f"The {what} stops the {s.tank.called}"
     if at_most(room, 0):
         raise Forbidden(rule, f"{text} where it is. Turn it another way.")
     book.cite(rule, f"{text} after {inches(room)}.")
@@ -260,7 +262,7 @@ def move(s: Movement, book: Book) -> Procedure[Changes]:
 
     def procedure(dice: Dice) -> Changes:
         moved, after = advance(dice, s.left, course, push)
-        dice.say(f"In all, the {tank.unit} has moved {inches(moved)} this turn.")
+        dice.say(f"In all, the {tank.called} has moved {inches(moved)} this turn.")
         x, y = ahead(tank.at, tank.heading, moved)
         # Rounding lets moves that add up to the same distance end on the very same spot.
         at = round(min(max(x, 0), s.table.width), 6), round(min(max(y, 0), s.table.depth), 6)
@@ -280,11 +282,11 @@ def dig_in(s: Movement, book: Book) -> Plan:
         raise Forbidden(rule, "Only infantry and guns dig in.")
     _check_free(team)
     if team.dug_in:
-        raise Forbidden(rule, f"The {team.unit} is already dug in.")
+        raise Forbidden(rule, f"The {team.called} is already dug in.")
     need = damage.score(book, team, book.value(rule))
     spent = {"tank.moved": True, **dict(_turn_over(s))}
     results = {"dug-in": spent | {"tank.dug_in": True}, "not-yet": spent}
-    text = f"In place of its move, the {team.unit} digs in on {need}+."
+    text = f"In place of its move, the {team.called} digs in on {need}+."
     return Plan(
         "dig in", rule, text, results, Test("digging", "Digging in", "to dig in", (_digs, need))
     )

@@ -221,7 +221,7 @@ def odds_map(s: Firefight, book: Book, layings: Sequence[Laying]) -> Iterator[Sh
         elsewhere = left & shapely.union_all(others)
         left -= elsewhere
         yield Area(inks.zone(inks.PURPLE), elsewhere, "Other targets only", Fraction(0))
-    yield Area(inks.OUT_OF_REACH, left - hidden, f"The {firer.unit} has no shot")
+    yield Area(inks.OUT_OF_REACH, left - hidden, f"The {firer.called} has no shot")
     yield Area(inks.SHADOW, left & hidden, "Out of sight")
 
 

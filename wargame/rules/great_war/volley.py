@@ -98,7 +98,9 @@ def volley_at(book: Book, tank: Platoon, fired: list[Salvo]) -> Volley:
 def team_save(book: Book, target: Platoon) -> tuple[str, int]:
     """The value behind a team's save, and the score."""
     rule = "gw.save.infantry" if target.team == "infantry" else "gw.save.guns"
-    book.reckon(rule, f"The {target.unit} saves each hit on {book.number(rule)}+, or loses a team.")
+    book.reckon(
+        rule, f"The {target.called} saves each hit on {book.number(rule)}+, or loses a team."
+    )
     return rule, book.number(rule)
 
 
@@ -157,6 +159,6 @@ def thinned(dice: Dice, path: str, platoon: Platoon, left: int) -> Changes:
     """The changes to a platoon that has so many teams left."""
     if left == platoon.teams:
         return ()
-    dice.say(f"The {platoon.unit} loses {counted(platoon.teams - left, 'team')}.")
+    dice.say(f"The {platoon.called} loses {counted(platoon.teams - left, 'team')}.")
     losses = ((f"{path}.losses", platoon.count - left),)
     return losses if left else (*losses, (f"{path}.status", "destroyed"))

@@ -1,6 +1,7 @@
 """The orders that the night sections share, and the rulings on them."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import groupby
 from typing import Any
 
@@ -87,8 +88,28 @@ def at_each_enemy(night: type[Night], *, by_eye: bool = False) -> Ways:
     return ways
 
 
+def with_small_arms(ways: Ways, *, always: bool = False) -> Ways:
+    """The rules stop at the hit, and a battle counts a hit as a loss. So a rifle, or `always` the
+    weapon in question, is not offered a vehicle."""
+
+    def soft(unit: Piece, field: Battlefield) -> Iterator[Way]:
+        heavy = unit.is_vehicle or unit.kind == "gun" or unit.weapon == "at-gun"
+        for way in ways(unit, field):
+            if (heavy and not always) or not (
+                isinstance(way.target, Piece) and way.target.is_vehicle
+            ):
+                yield way
+
+    return soft
+
+
 def alone(night: type[Night]) -> Ways:
     return lambda unit, _: [Way({night.bearer: unit})] if unit.system is night.system else []
+
+
+def _switching(night: type[Night], unit: Piece, field: Battlefield) -> Iterator[Way]:
+    label = "Switch the lamps off" if light.shining(field.book, unit) else "Switch the lamp on"
+    return (way._replace(label=label) for way in alone(night)(unit, field))
 
 
 def _needless(night: type[Night], *roles: str) -> tuple[str, ...]:
@@ -155,7 +176,7 @@ def common_orders(night: type[Night], *, by_eye: bool = False) -> tuple[Order[An
             "Lamp on/off",
             sighting.switch,
             night.bearer,
-            ways=alone(night),
+            ways=partial(_switching, night),
             needless=_needless(night, "target"),
         ),
         order(

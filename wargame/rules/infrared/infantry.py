@@ -92,7 +92,7 @@ SECTION: Section[Infantry] = Section(
     Infantry,
     resolve,
     orders=(
-        crew.engage(Infantry, shot, _at_each_enemy),
+        crew.engage(Infantry, shot, crew.with_small_arms(_at_each_enemy)),
         crew.order("availability", "Roll availability", issue.infantry_availability, "operator"),
         crew.order(
             "work-out",
@@ -109,7 +109,7 @@ SECTION: Section[Infantry] = Section(
             firing.fire,
             "operator",
             needs_rig=False,
-            ways=crew.at_each_enemy(Infantry, by_eye=True),
+            ways=crew.with_small_arms(crew.at_each_enemy(Infantry, by_eye=True)),
         ),
         *crew.common_orders(Infantry, by_eye=True),
     ),

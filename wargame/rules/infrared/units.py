@@ -206,7 +206,7 @@ class Piece(piece.Piece):
         return self.kind == "vehicle" or self.system not in (None, PORTABLE)
 
     def token(self, *, enemy: bool) -> list[Shape]:
-        at, heading, wrecked, size = self.at, self.heading, not self.alive, _BASE
+        at, heading, wrecked, size = self.at, self.heading, not self.fighting, _BASE
         if self.is_vehicle:
             size, width = self.length, self.width
             barrel = width * 0.5 if self.system is UHU else size * 0.8

@@ -3,7 +3,7 @@ const ASK_AFTER = 700;
 const GIVE_UP_AFTER = 4000;
 const DOUBLE_CLICK = 400;
 const SLOW_DOUBLE_CLICK = 750;
-const OURS = ["s", "mine", "order", "dice", "game", "at", "mode", "workbook"];
+const OURS = ["s", "mine", "order", "dice", "game", "at", "mode", "workbook", "open"];
 const served = () => Boolean(document.body.dataset.voila);
 
 function element(tag, className, text = "") {
@@ -138,7 +138,8 @@ function showProblems({ model, el, on }) {
     place();
   };
   const touched = ({ type, target }) => {
-    control = target.closest(".wg-hands, .widget-inline-hbox, .wg-tray form, button") ?? control;
+    control =
+      target.closest(".wg-hands, .widget-inline-hbox, .wg-tray form, .wg-check, button") ?? control;
     if (type !== "change") bubble.remove();
   };
   for (const name of ["pointerdown", "keydown", "change"]) on(name, touched);
@@ -167,7 +168,13 @@ function helpTheReader({ model, el, on, scope }) {
   model.on("msg:custom", ({ reveal, block }) => {
     // What is to be shown may still be on its way.
     const part = () => el.parentElement.querySelector(reveal) ?? scope().querySelector(reveal);
-    const scroll = () => part()?.scrollIntoView({ block });
+    // On a wide page the table must not move from under the mouse, for what is in sight anyway.
+    const top = () => part()?.getBoundingClientRect().top;
+    const inSight = () => innerWidth > 800 && top() > 0 && top() < innerHeight - 120;
+    const scroll = () =>
+      block === "gently"
+        ? inSight() || part()?.scrollIntoView({ block: "nearest" })
+        : part()?.scrollIntoView({ block });
     if (reveal) for (const wait of [30, 250]) setTimeout(scroll, wait);
   });
 }
@@ -199,16 +206,19 @@ function render({ model, el }) {
 
 // Python sends the changes to many widgets as one message.
 function initialize({ model }) {
-  const apply = async (messages, data) => {
-    for (const [id, message, count] of messages) {
-      const buffers = data.splice(0, count);
-      const widget = await model.widget_manager.get_model(id).catch(() => {}); // It may be closed.
-      widget?._handle_comm_msg({ content: { data: message }, buffers, parent_header: {} });
-    }
-  };
-  let inTurn = Promise.resolve();
   model.on("msg:custom", ({ together }, data) => {
-    if (together) inTurn = inTurn.then(() => apply(together, data)).catch(console.error);
+    for (const [id, message, count] of together ?? []) {
+      const comm = {
+        content: { data: message },
+        buffers: data.splice(0, count),
+        parent_header: {},
+      };
+      // None waits for another, since a widget that is closed while it is being built never comes.
+      model.widget_manager.get_model(id).then(
+        (widget) => widget._handle_comm_msg(comm),
+        () => {},
+      );
+    }
   });
   model.send({ ping: true });
 }

@@ -8,6 +8,7 @@ import ipywidgets as w
 from markupsafe import Markup
 
 from wargame import rules
+from wargame.core import checks
 from wargame.core.model import Model
 from wargame.core.situation import Situation
 from wargame.errors import InputError
@@ -25,9 +26,15 @@ from wargame.views.widgets import button, markup, plain, reveal, row, stack, upd
 if TYPE_CHECKING:
     from wargame.views.panel import Panel
 
+_ABOUT = (
+    "House rules are saved at once, and used on every page and scenario. For what your rulebook "
+    'says, use <a href="rulebook.ipynb?rules={}" target="_self">Check against my rulebook</a>.'
+)
+
 
 def _under_my_rules(target: M) -> tuple[M, HouseRules]:
     mine = house_rules.mine() if for_a_reader() else HouseRules()
+    checks.take_up(mine.vouched())
     with documents.naming(house_rules.own_file()):
         ruled = mine.applied_to(target)
         if ruled is not target and isinstance(ruled, Situation):
@@ -49,6 +56,7 @@ def my_rules(target: Model) -> tuple[HouseRules, Markup]:
         return _under_my_rules(target)[1], Markup()
     except InputError as error:
         problem = f"Your rules are not in use, and the file is left as it is. {error}"
+        checks.take_up({})
         return HouseRules(), html.problem(problem)
 
 
@@ -82,7 +90,7 @@ class MyRules:
         )
         self.message, self.listing, self._download = markup(), markup(), markup()
         self.widget = stack(
-            markup("What you set here is saved at once, and used on every page and scenario."),
+            markup(Markup(_ABOUT).format(panel.situation.game)),
             self.message,
             row(self.picker.widget),
             self.form.widget,
@@ -134,7 +142,8 @@ class MyRules:
         mine, path = self._panel.house, self.picker.path
         saved, control = mine.settings(), self._known[path]
         self.form.show([Row(replace(control, value=saved.get(path, control.value)))])
-        reveal(self.forget, path in saved)
+        table, _, id = path.partition(".")
+        reveal(self.forget, id in mine.get(table))
         unsaved = len(self._unsaved())
         update(self.adopt, description=f"Keep what I changed on this page ({unsaved})")
         reveal(self.adopt, bool(unsaved))

@@ -2,14 +2,14 @@
 
 import ipywidgets as w
 
-from wargame.core import catalogue
+from wargame.core import catalogue, checks
 from wargame.errors import InputError
 from wargame.files import house_rules
 from wargame.files.house_rules import HouseRules
-from wargame.play.learning.index import search
+from wargame.play.learning.index import clauses, search
 from wargame.render import html, reference
 from wargame.render.environment import render, stylesheet
-from wargame.views.display import Shown, for_a_reader, page_part
+from wargame.views.display import Shown, attempt, for_a_reader, page_part
 from wargame.views.tab import Tab
 from wargame.views.transfer import download_link
 from wargame.views.widgets import markup, plain, row
@@ -17,17 +17,22 @@ from wargame.views.widgets import markup, plain, row
 
 class ClauseIndex(Shown):
     def __init__(self, query: str) -> None:
-        self.query = w.Text(query, description="Search", placeholder="smoke, 15.1", **plain())
+        self.query = w.Text(
+            query, description="Search", placeholder="shock, mortar, 15.1", **plain()
+        )
         self.query.observe(lambda _: self._search(), "value")
         self.results = markup("", "wg-results")
         self.widget = page_part(Tab("rules-index"), row(self.query), self.results)
         self._search()
 
     def _search(self) -> None:
-        self.results.value = reference.index_html(search(self.query.value))
+        def show() -> None:
+            self.results.value = reference.index_html(search(self.query.value))
+
+        attempt(show, lambda problem: setattr(self.results, "value", html.problem(problem)))
 
     def text(self) -> str:
-        return "\n".join(f"{each.id}: {each.section}" for each in search(self.query.value))
+        return "\n".join(f"{each.id}: {each.section}" for each in clauses(search(self.query.value)))
 
     def still(self) -> str:
         return stylesheet() + reference.index_html(search(self.query.value))
@@ -48,6 +53,7 @@ class QuickReference(Shown):
             mine = house_rules.mine() if for_a_reader() else mine
         except InputError as error:
             self._problem.value = html.problem(f"Your rules are left out. {error}")
+        checks.take_up(mine.vouched())
         page = reference.reference_page(game, mine)
         download = download_link("Download", f"{game.name}-reference.html", page)
         self._buttons.value = render("print.html", page=str(page), download=download)
@@ -64,7 +70,7 @@ class QuickReference(Shown):
 
 
 def clause_index(query: str = "") -> ClauseIndex:
-    """Every clause of every game, with a search box and a link to its page."""
+    """Every clause and term of every game, with a search box and a link to its page."""
     return ClauseIndex(query)
 
 

@@ -1,35 +1,82 @@
-"""The quiz on a page: predict, be marked, and load the case to see why."""
+"""Questions on a page, one at a time: a section's quiz, and a game's final test."""
 
 from collections.abc import Callable
 from functools import cached_property, partial
-from math import dist
 from typing import TYPE_CHECKING
 
+from wargame import rules
+from wargame.core.catalogue import game_of
+from wargame.core.piece import corrected
 from wargame.core.situation import Situation
 from wargame.play.learning.questions import LETTERS, Option, Question
-from wargame.play.learning.quiz import Examiner, sheet
-from wargame.play.learning.spots import spot_map
+from wargame.play.learning.quiz import PASS_MARK, Examiner, final_test, sheet
 from wargame.render import html
 from wargame.render import quiz as shown
-from wargame.render.environment import render
-from wargame.scene.shapes import Board
-from wargame.table.angles import Point
+from wargame.render.environment import render, stylesheet
 from wargame.views.board import BoardView
 from wargame.views.display import Shown, attempt, for_a_reader, page_part
+from wargame.views.learning.house import my_rules
+from wargame.views.learning.progress import Kept
 from wargame.views.state import State
-from wargame.views.widgets import box, button, markup, reveal, row, toggle_class, update
+from wargame.views.tab import Tab
+from wargame.views.widgets import Widget, box, button, markup, reveal, row, toggle_class, update
 
 if TYPE_CHECKING:
     from wargame.views.panel import Panel
 
 _STILL = 3
 """How many questions a notebook shows when it has no kernel."""
-_NEAR = 1 / 12
-"""How near to a spot a click must fall, as a share of the board's width."""
 
 
-def _opening(panel: "Panel") -> Situation:
-    return panel.house.applied_to(panel.section.opening)  # type: ignore[no-any-return]
+class Sitting:
+    """One question, its choices, and then the marking."""
+
+    question: Question
+
+    def __init__(
+        self, tab: Tab, progress: Kept, answered: Callable[[Option], object], *after: Widget
+    ) -> None:
+        """The buttons that come `after` are shown once it is answered."""
+        self._tab, self._progress, self._answered = tab, progress, answered
+        self.chosen: Option | None = None
+        self.board = BoardView(lambda _: None)
+        self.score, self.asked, self.marking = markup(), markup(), markup()
+        self.choices = [
+            button("", partial(attempt, partial(self._answer, place), tab.complain))
+            for place in range(len(LETTERS))
+        ]
+        self._after = row(*after)
+        side = [self.asked, box(self.choices, "wg-choices"), self.marking, self._after]
+        parts = [self.score, self.board.widget, box(side, "wg-stack")]
+        self.widget = box(parts, "wg-lesson", "wg-quiz")
+
+    def ask(self, question: Question) -> None:
+        self.question, self.chosen = question, None
+        self.asked.value, self.marking.value = shown.question_html(question), ""
+        self._catch_up()
+
+    def _catch_up(self) -> None:
+        options, answered = self.question.options, self.chosen is not None
+        reveal(self.board.widget, bool(board := shown.board_of(self.question)))
+        if board:
+            self.board.show(board, reveal_answers=answered)
+        for place, each in enumerate(self.choices):
+            reveal(each, place < len(options))
+            if place < len(options):
+                option = options[place]
+                update(each, description=f"{LETTERS[place]}) {option.text}")
+                toggle_class(each, "wg-right", answered and option.right)
+                toggle_class(each, "wg-wrong", option is self.chosen and not option.right)
+        reveal(self._after, answered)
+
+    def _answer(self, place: int) -> None:
+        if self.chosen is None:
+            self.chosen = option = self.question.options[place]
+            self._progress.mark({self.question.rule: "known" if option.right else "missed"})
+            self.marking.value = shown.marking_html(self.question, option)
+            self._catch_up()
+            self._answered(option)
+            self._tab.reveal(".wg-quiz .widget-html:has(.wg-marking)")
 
 
 class Quiz(Shown):
@@ -37,21 +84,59 @@ class Quiz(Shown):
 
     def __init__(self, panel: "Panel") -> None:
         self._panel, self._seed = panel, None if for_a_reader() else 0
-        self.start = button("Start the quiz", self._start, primary=True)
-        self._problem = markup()
-        self.widget = page_part(self._problem, row(self.start), styled=False)
+        self.start = button("Start the quiz", partial(panel.guarded, self._begin), primary=True)
+        self._waiting = markup()
+        self.widget = page_part(row(self.start, self._waiting), styled=False)
+        panel.progress.followers.append(self._count_missed)
 
-    def _start(self) -> None:
-        attempt(self._begin, self._complain)
+    def _count_missed(self) -> None:
+        marks, clauses = self._panel.progress.marks, self._panel.section.lesson.clauses
+        missed = any(marks.get(each.id) == "missed" for each in clauses)
+        self._waiting.value = "It begins with what you missed last time." if missed else ""
+
+    @property
+    def _opening(self) -> Situation:
+        opening: Situation = self._panel.house.applied_to(corrected(self._panel.section.opening))
+        return opening
 
     def _begin(self) -> None:
-        examiner = Examiner(self._panel.section, self._seed, _opening(self._panel))
-        self.sitting = Sitting(self._panel, examiner)
+        panel = self._panel
+        self._examiner = Examiner(panel.section, self._seed, self._opening, panel.progress.marks)
+        self.next = button("Next question", partial(panel.guarded, self._go_on), primary=True)
+        self.load = button("Load it into the panel above", partial(panel.guarded, self._load))
+        self.sitting = Sitting(panel.tab, panel.progress, self._mark, self.next, self.load)
         self.widget.children = [self.sitting.widget]
+        panel.followers.append(self._follow_rules)
+        self._go_on()
+
+    def _follow_rules(self) -> None:
+        """The question on show was set under the old rules. The score stands."""
+        self._examiner.play_by(self._opening)
+        self._ask()
+
+    def _go_on(self) -> None:
+        self._ask()
         self._panel.tab.reveal(".wg-quiz")
 
-    def _complain(self, message: str) -> None:
-        self._problem.value = html.problem(message)
+    def _ask(self) -> None:
+        if (question := next(self._examiner, None)) is None:
+            self._examiner.start_over()
+            question = next(self._examiner)
+        self.sitting.ask(question)
+        self._score(again=question.rule in self._examiner.missed)
+
+    def _mark(self, option: Option) -> None:
+        self._examiner.mark(self.sitting.question, option)
+        self._score(again=False)
+
+    def _score(self, *, again: bool) -> None:
+        self.sitting.score.value = render("score.html", examiner=self._examiner, again=again)
+
+    def _load(self) -> None:
+        # The house rules are still laid over it, and must not be copied in.
+        case, house = self.sitting.question.situation, self._panel.house.settings().items()
+        copied = State.of(case).settings.items() & house
+        self._panel.load(case.changed({path: None for path, _ in copied}))
 
     @cached_property
     def _sample(self) -> list[Question]:
@@ -64,96 +149,61 @@ class Quiz(Shown):
         return f'<div class="wg">{shown.sheet_html(self._sample, folded=True)}</div>'
 
 
-class Sitting:
-    """One question at a time."""
-
-    question: Question
-
-    def __init__(self, panel: "Panel", examiner: Examiner) -> None:
-        self._panel, self._examiner = panel, examiner
-        self._chosen: Option | None = None
-        self._spots: list[Point] = []
-        self._board: Board | None = None
-        self.board = BoardView(
-            lambda _: None, click=lambda at: self._do(partial(self._clicked, at))
+class FinalTest(Shown):
+    def __init__(self, game: str) -> None:
+        self._game = game_of(game)
+        self.tab, self.progress = Tab(f"{game}-test"), Kept()
+        self._house, problem = my_rules(rules.section(self._game.cover).opening)
+        self.start, self.next = (
+            button(label, partial(attempt, press, self.tab.complain), primary=True)
+            for label, press in (("Start the test", self._begin), ("Go on", self._go_on))
         )
-        self.score, self.asked, self.marking = markup(), markup(), markup()
-        self.choices = [button("", partial(self._pressed, n)) for n in range(len(LETTERS))]
-        self.next = button("Next question", lambda: self._do(self._go_on), primary=True)
-        self.load = button("Load it into the panel above", lambda: self._do(self._load))
-        self._after = row(self.next, self.load)
-        side = [self.asked, box(self.choices, "wg-choices"), self.marking, self._after]
-        self.widget = box([self.score, self.board.widget, box(side, "wg-stack")], "wg-quiz")
-        self._ask()
-        panel.followers.append(self._follow_rules)
+        self._missed: list[Question] = []
+        self._questions: list[Question] = []
+        self.result, self._place = markup(problem), 0
+        self.sitting = Sitting(self.tab, self.progress, self._mark, self.next)
+        reveal(self.sitting.widget, False)
+        parts = self.result, row(self.start), self.sitting.widget, markup(self._battle)
+        self.widget = page_part(self.tab, self.progress, *parts)
 
-    def _follow_rules(self) -> None:
-        """The question on show was set under the old rules. The score stands."""
-        self._examiner.play_by(_opening(self._panel))
-        self._ask()
+    @property
+    def _battle(self) -> str:
+        return render("battle.html", game=self._game)
 
-    def _do(self, action: Callable[[], object]) -> None:
-        attempt(action, lambda problem: setattr(self.marking, "value", html.problem(problem)))
+    def _set(self, seed: int | None) -> list[Question]:
+        return final_test(self._game, seed, lambda s: self._house.applied_to(corrected(s)))
+
+    def _begin(self) -> None:
+        self._questions = self._set(None if for_a_reader() else 0)
+        self._missed, self._place, self.result.value = [], 0, ""
+        self._go_on()
+
+    def _mark(self, option: Option) -> None:
+        self._missed += [] if option.right else [self.sitting.question]
 
     def _go_on(self) -> None:
-        self._ask()
-        self._panel.tab.reveal(".wg-quiz")
+        self._place += 1
+        total, over = len(self._questions), self._place > len(self._questions)
+        reveal(self.start, over)
+        reveal(self.sitting.widget, not over)
+        if not over:
+            self.sitting.ask(question := self._questions[self._place - 1])
+            where = f"Question {self._place} of {total}: {question.section.lesson.title}"
+            self.sitting.score.value = html.note(where)
+            self.tab.reveal(".wg-quiz")
+            return
+        if passed := (right := total - len(self._missed)) >= PASS_MARK:
+            self.progress.mark({f"{self._game.id}-test": "passed"})
+        missed = [(each.section.lesson, self._game.clauses[each.rule]) for each in self._missed]
+        self.result.value = render(
+            "result.html", passed=passed, right=right, of=total, missed=missed
+        )
+        update(self.start, description="Take another")
+        self.tab.reveal(".wg-result")
 
-    def _ask(self) -> None:
-        if (question := next(self._examiner, None)) is None:
-            self._examiner.start_over()
-            question = next(self._examiner)
-        self.question, self._chosen = question, None
-        self._board = shown.board_of(question)
-        self._spots = spot_map(question)[1] if question.ask.kind == "where" else []
-        self._draw(self._board, reveal_answers=False)
-        self.asked.value, self.marking.value = shown.question_html(question), ""
-        if self._spots:
-            self.marking.value = "Click a spot on the table, or press its button."
-        self._catch_up(again=question.rule in self._examiner.missed)
+    def text(self) -> str:
+        return shown.sheet_text(self._set(0), 0)
 
-    def _draw(self, board: Board | None, *, reveal_answers: bool) -> None:
-        reveal(self.board.widget, board is not None)
-        if board:
-            self.board.show(board, reveal_answers=reveal_answers)
-        toggle_class(self.board.hands, "wg-clickable", bool(self._spots and not self._chosen))
-
-    def _catch_up(self, *, again: bool = False) -> None:
-        options, answered = self.question.options, self._chosen is not None
-        for place, each in enumerate(self.choices):
-            reveal(each, place < len(options))
-            if place < len(options):
-                option = options[place]
-                update(each, description=f"{LETTERS[place]}) {option.text}")
-                toggle_class(each, "wg-right", answered and option.right)
-                toggle_class(each, "wg-wrong", option is self._chosen and not option.right)
-        reveal(self._after, answered)
-        self.score.value = render("score.html", examiner=self._examiner, again=again)
-
-    def _pressed(self, place: int) -> None:
-        self._do(lambda: self._answer(self.question.options[place]))
-
-    def _clicked(self, at: Point) -> None:
-        if self._board and self._spots and not self._chosen:
-            nearest = min(self._spots, key=partial(dist, at))
-            left, _, right, _ = self._board.bounds
-            if dist(at, nearest) > (right - left) * _NEAR:
-                self.marking.value = "Click one of the lettered spots."
-            else:
-                self._answer(self.question.options[self._spots.index(nearest)])
-
-    def _answer(self, option: Option) -> None:
-        if self._chosen is None:
-            self._chosen = option
-            self._examiner.mark(self.question, option)
-            self.marking.value = shown.marking_html(self.question, option)
-            self._draw(self._board, reveal_answers=True)
-            self._catch_up()
-            self._panel.tab.reveal(".wg-quiz .widget-html:has(.wg-marking)")
-
-    def _load(self) -> None:
-        if self._chosen:
-            # The house rules are still laid over it, and must not be copied in.
-            case, house = self.question.case(self._chosen), self._panel.house.settings().items()
-            copied = State.of(case).settings.items() & house
-            self._panel.load(case.changed({path: None for path, _ in copied}))
+    def still(self) -> str:
+        asked = shown.sheet_html(self._set(0), folded=True, pictures=False)
+        return f'{stylesheet()}<div class="wg">{asked}{self._battle}</div>'

@@ -78,7 +78,7 @@ class Script:
 
     def refresh(self) -> None:
         play, isolated = self._table.play, Scenario.controls()["isolated"]
-        reveal(self.keep, bool(play.at))
+        reveal(self.keep, recording.is_news(play) and (play.now.free or not play.next))
         reveal(self.clear, bool(play.scenario.steps))
         self.form.show([Row(replace(isolated, value=True))] if play.scenario.isolated else [])
         self.steps.show(play.script)

@@ -34,6 +34,7 @@ class Fairness:
     def __init__(self, table: "Table") -> None:
         self._table = table
         self._asked_of: object = None
+        self._working = False
         self._cases: list[Scenario] = []
         self._spots: dict[Point, Callable[[], Scenario]] = {}
         self.path, self.unit = (
@@ -52,14 +53,16 @@ class Fairness:
             )
             for label, job in asks.items()
         }
-        self.answer = Buttons({"apply": lambda n: table.revise(self._cases[int(n)])}, table.guarded)
+        self.answer = Buttons({"apply": lambda n: self._apply(self._cases[int(n)])}, table.guarded)
         self.map = BoardView(lambda _: None, click=lambda at: table.guarded(lambda: self._put(at)))
+        self.stop = button("Stop", table.stop.click)
         even, in_full, sweep, place = self.buttons.values()
         self.widget = stack(
             row(even, in_full),
             row(self.path.widget, sweep),
             row(self.unit.widget, place),
             self.answer,
+            row(self.stop),
             self.map.widget,
         )
 
@@ -70,16 +73,25 @@ class Fairness:
             self.path.offer(tweaks.sweepable(table.scenario))
             self.unit.offer({each.name: each.name for each in table.scenario.units})
             self._clear("")
+        elif self._working:
+            self._clear("Stopped.")
+
+    def _apply(self, scenario: Scenario) -> None:
+        self._table.revise(scenario)
+        self._table.tab.reveal(".wg-top", "start")
 
     def _clear(self, text: str) -> None:
         self.answer.html, self._cases, self._spots = Markup.escape(text), [], {}
+        self._working = text.startswith("Working")
         reveal(self.map.widget, False)
+        reveal(self.stop, self._working)
 
     def _ask(self, job: Callable[[Scenario], Steps]) -> None:
         scenario = self._table.scenario
         if wanted := editing.wanted(scenario):
             raise InputError(wanted)
-        self._clear("Working it out. Its progress, and Stop, are under the table.")
+        self._clear("Working it out…")
+        self._table.tab.reveal(".wg-drawers")
         self._table.work(partial(job, scenario))
 
     def _counted(self, done: int, of: int) -> None:
@@ -87,7 +99,8 @@ class Fairness:
         self._table.background.tell(partial(self._clear, f"Working it out: {done} of {of}…"))
 
     def _show(self, answer: str, cases: list[Scenario]) -> None:
-        self.answer.html, self._cases = answer, cases
+        self.answer.html, self._cases, self._working = answer, cases, False
+        reveal(self.stop, False)
         self._table.tab.reveal(".wg-drawers")
 
     def _in_full(self, scenario: Scenario) -> Steps:
@@ -148,7 +161,7 @@ class Fairness:
 
     def _put(self, point: Point) -> None:
         if self._spots:
-            self._table.revise(self._spots[min(self._spots, key=partial(dist, point))]())
+            self._apply(self._spots[min(self._spots, key=partial(dist, point))]())
 
 
 def _outlook(row: Any) -> Outlook:

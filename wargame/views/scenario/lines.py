@@ -141,7 +141,9 @@ class Conditions(_Lines):
         reveal(self.also, bool(lines))
 
     def _fields(self, holder: str) -> Mapping[str, Control]:
-        return testable(self._start.controls(holder))
+        known = self._start.controls(holder).items()
+        changing = {path: each for path, each in known if not each.figure and "." not in path}
+        return testable(changing or dict(known))
 
     def _verbs(self, control: Control) -> list[str]:
         return tests_for(control)

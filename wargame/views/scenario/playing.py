@@ -43,6 +43,7 @@ class Playing:
         self._count = 0
         self._ways: list[UnitOrder] = []
         """Of making the move that has just been dragged."""
+        self._bound_for: Mapping[str, Any] = {}
         self._hinted: UnitOrder | None = None
         self._advice: tuple[Play | None, Sequence[Advice]] = None, ()
         presses: dict[str, Callable[[str], object]] = {
@@ -51,7 +52,7 @@ class Playing:
             "step": lambda option: self.step(int(option or 0)),
             "go": lambda moment: self._after(lambda play: play.go_to(int(moment))),
             "finish": lambda _: self._after(Play.finish),
-            "leave": lambda _: self._after(Play.leave),
+            "leave": lambda _: self._leave(),
             "dice": lambda _: self._after(partial(Play.reseed, seed=randrange(10_000))),
             "choice": lambda _: table.revise(recording.as_choice(table.play)),
             "end": lambda _: self._their_go(and_end=True),
@@ -72,15 +73,12 @@ class Playing:
         self.afresh = button("Give it its actions back", partial(table.guarded, self._afresh))
         self._umpiring = stack(row(self.afresh), self.pieces.widget)
         self.drawers = Drawers({"Another order": partial(AnotherOrder, table)}, table.guarded)
-        self._choosing = stack(self.coming, self.units, box([self.orders], "wg-picked-part"))
-        backstage = [
-            self.more,
-            box([self.workbook.widget], "wg-row", "wg-chooser"),
-            row(self.auto, self.umpire),
-            self._umpiring,
-            self.drawers.widget,
-        ]
+        picked = box([self._umpiring, self.orders], "wg-stack", "wg-picked-part")
+        self._choosing = stack(self.coming, self.units, picked)
+        backstage = [self.more, self.drawers.widget]
+        ways = [box([self.workbook.widget], "wg-row", "wg-chooser"), row(self.auto, self.umpire)]
         self.widget = stack(
+            box(ways, "wg-backstage"),
             box([self.moves, self.word, self.tray], "wg-stack", "wg-orders"),
             self._choosing,
             box(backstage, "wg-stack", "wg-backstage"),
@@ -102,6 +100,10 @@ class Playing:
 
     def _after(self, change: Callable[[Play], object]) -> None:
         self._table.go_to(self._table.game.after(change))
+
+    def _leave(self) -> None:
+        self.auto.value = False
+        self._after(Play.leave)
 
     def step(self, option: int = 0) -> None:
         """With no option, a step that was taken back happens again just as it did."""
@@ -137,13 +139,15 @@ class Playing:
         name, battle = path.removesuffix(".at"), table.battle
         if self.umpire.value or moving.reach(battle, name) is None:
             table.set(changes)
+            if not self.umpire.value:
+                self.word.value = "These rules do not move that unit, so the umpire did."
             return
         table.picked, ways = name, moving.towards(battle, name, at)
         if not (legal := [each for each in ways if not each.refusal]):
             why = ways[-1].refusal.text if ways and ways[-1].refusal else "It is there already."
             raise InputError(f"{why} To overrule that, tick “Umpire”.")
-        if legal[1:]:
-            self._ways = legal
+        if legal[1:] or moving.is_costly(legal[0]):
+            self._ways, self._bound_for = legal, changes
             table.refresh()
             table.tab.reveal(".wg-picked-part:not(.wg-hidden *)")
         else:
@@ -190,6 +194,7 @@ class Playing:
             side = battle.scenario.them if theirs else battle.scenario.us
             text = order.action.label if order else "no more orders this turn"
             self.word.value = Markup("A hint for {}: {}.").format(side, text)
+            table.tab.reveal(".wg-order:not(.wg-hidden *)")
 
         self.word.value = "Thinking…"
         table.work(lambda: [partial(show, coach.choose(battle, "them" if theirs else "us"))])
@@ -222,7 +227,7 @@ class Playing:
             self.tray.ask(noted(move.title, order and umpire.chances(order)), need)
         else:
             since = max(0, play.at - _MOST_NEWS, play.at - 1 if game.since is None else game.since)
-            news = umpire.news(play.scenario, play.past[since:])
+            news = umpire.latest(play.scenario, play.past[since:])
             self.tray.tell(news, takes_dice=False)
         self._show_coming(self._advice[1] if self._advice[0] is play else ())
         self.units.html = umpire.units(play.battle, table.picked)
@@ -237,7 +242,9 @@ class Playing:
     def _moves(self, play: Play) -> Iterator[Key]:
         s, going = play.scenario, not play.over
         if not play.now.free:
-            yield Key("Step", "step", state="primary" if going else "off")
+            choosing = play.next and play.next.line.step.options
+            label = "Choose below" if choosing else "Step"
+            yield Key(label, "step", state="primary" if going and not choosing else "off")
         else:
             yield Key(f"End the {s.turn_name}", "end", state="primary" if going else "off")
             if self.workbook.path:
@@ -262,7 +269,7 @@ class Playing:
         if self._ways:
             heading, listed = f"How is {name} to move there?", self._ways
         elif name in battle.units:
-            piece, listed = battle.units[name], battle.listed(name)
+            piece, listed = battle.units[name], [o for o in battle.listed(name) if o.has_a_point]
             heading = noted(name, "; ".join(filter(None, [piece.condition, *umpire.spent(piece)])))
             if self._hinted and self._hinted not in listed:
                 listed = [self._hinted, *listed]
@@ -270,7 +277,9 @@ class Playing:
             heading, listed = "For the umpire", battle.umpires_orders()
         self._count += 1
         self.listed = {f"{self._count}.{n}": each for n, each in enumerate(listed)}
-        shown = umpire.orders(capitalised(heading), listed, [*self.listed], self._hinted)
+        shown = umpire.orders(
+            capitalised(heading), self.listed, self._hinted, in_full=bool(self._ways)
+        )
         invite = Markup(
             '<p class="wg-assumed">Pick a unit for its orders, or drag it to move it.</p>'
         )
@@ -282,6 +291,8 @@ class Playing:
     def board(self, battle: Battle, carried: str) -> Board:
         """With the arcs and light of the order in hand, and the picked unit's reach."""
         table, now = self._table, self._table.battle
+        if self._ways and not carried:
+            battle, carried = now.edited(now.position.declared(self._bound_for)), table.picked
         name = carried or table.picked
         board = tabletop.board(
             battle, None if carried else self._in_hand(), now if carried else None

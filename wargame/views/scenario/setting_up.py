@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 import ipywidgets as w
 
 from wargame.core import catalogue
-from wargame.core.piece import Piece, Unit
+from wargame.core.checks import CHECKED
+from wargame.core.piece import Piece, Unit, corrected
 from wargame.core.terrain import OpenGround
 from wargame.files import own_units
 from wargame.forms import adding, controls
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
     from wargame.views.scenario.table import Table
 
 _STORY = ("title", "us", "them", "turn_name")
+_OR_LAST = " it is the last side standing or, in place of that, when"
 _ENDINGS = {"last": "the last side standing", "own": "conditions of my own"}
 
 
@@ -37,24 +39,29 @@ class SettingUp:
         self._recruits: dict[str, Piece] = {}
         self.afresh = Picker("New battle", lambda: table.guarded(self._start_afresh))
         self.recruit = Picker("Unit to add", lambda: None)
-        presses = {"add": self._add, "terrain": self._add_terrain}
+        presses = {"add": self._add, "terrain": self._add_terrain, "fair": self._ask_if_fair}
         self.adders, self.palette = (Buttons(presses, table.guarded) for _ in range(2))
         self.pieces = Pieces(table.change, table.guarded, table.pick)
         self.member = Form(lambda name, value: table.guarded(lambda: self._alter(name, value)))
         self.dismiss = button("Remove this unit", partial(table.guarded, self._dismiss))
-        self._note = markup("", "wg-house")
+        self._note, self._caveat = markup("", "wg-house"), markup("", "wg-assumed")
         makers: dict[str, Callable[[], Any]] = {
             "Winning": partial(Winning, table),
             "The story": partial(Story, table),
             "Rules": partial(Rules, table),
         }
-        self.drawers = Drawers(makers, table.guarded)
+        self.drawers = Drawers(
+            makers,
+            table.guarded,
+            opened=partial(table.tab.reveal, ".wg-desk .wg-drawer:not(.wg-hidden)"),
+        )
         tools, fields = self.pieces.widget.children
         picked = [tools, self.member.widget, row(self.dismiss), fields]
         self.widget = stack(
             self._note,
             *(box([each.widget], "wg-row", "wg-chooser") for each in (self.afresh, self.recruit)),
             self.adders,
+            self._caveat,
             self.palette,
             table.board.chooser,
             self.drawers.widget,
@@ -69,10 +76,14 @@ class SettingUp:
     def _add(self, side: str) -> None:
         table, name = self._table, self.recruit.path
         scenario = editing.with_unit(
-            table.scenario, name, self._recruits[name], enemy=side == "them"
+            table.scenario, name, corrected(self._recruits[name]), enemy=side == "them"
         )
         table.picked = scenario.units[-1].name
         table.revise(scenario)
+
+    def _ask_if_fair(self, _: str) -> None:
+        self._table.drawers.open("Is it fair?")
+        self._table.tab.reveal(".wg-drawers")
 
     def _add_terrain(self, label: str) -> None:
         table, s = self._table, self._table.scenario
@@ -105,14 +116,21 @@ class SettingUp:
         games = {id: game.title for id, game in catalogue.games().items()}
         self.afresh.offer({"": "choose a game…", **games})
         self._recruits = editing.recruits(s.game) | _own(s.ruleset.kinds)
-        self.recruit.offer({name: name for name in self._recruits})
+        first = catalogue.games()[s.game].first_recruit
+        self.recruit.offer(
+            {name: name for name in sorted(self._recruits, key=lambda n: n != first)}
+        )
         sides = {"us": s.us, "them": s.them}
-        self.adders.html = keys([Key(f"Add to {n}", "add", k, "primary") for k, n in sides.items()])
+        self.adders.html = keys(
+            [Key(f"Add to {n}", "add", k, "primary") for k, n in sides.items()]
+            + [Key("Is it fair?", "fair")] * bool(s.units[1:])
+        )
         kinds = adding.kinds(controls.field_at(s.ground, "terrain"))
         palette = [Key(capitalised(each.partition(": ")[2]), "terrain", each) for each in kinds]
         self.palette.html = keys(palette, "Add terrain") if isinstance(s.ground, OpenGround) else ""
         begun = "Changing the table starts the game again. Undo brings it back."
         self._note.value = begun if table.play.moments[1:] else ""
+        self._caveat.value = catalogue.games()[s.game].in_battle
         self.pieces.refresh(table.battle.position, table.picked)
         if self.palette.html and not table.picked:
             reveal(self.pieces.settings.adder.widget, False)
@@ -204,7 +222,10 @@ class Winning(_Part):
         reveal(self._conditions, own)
         for (key, each), side in zip(self.ends.items(), results, strict=False):
             loser = next((unit.name for unit in s.units if unit.enemy == (key == "win")), "")
-            each.retitle(f"Victory for {side} when")
+            each.retitle(
+                f"Victory for {side} when"
+                + _OR_LAST * (s.victory.last_standing and not s.victory.get(key))
+            )
             each.show(start, s.victory.get(key), unit=loser, verb="is not")
 
 
@@ -225,6 +246,7 @@ class Rules(_Part):
         rows = []
         for id in dict.fromkeys([self.picker.path, *(each for each in changed if each in known)]):
             blank, given = known[id].control, s.values if id in game.values else s.readings
-            note = game.values[id].status if id in game.values else "a reading"
+            note = game.values[id].standing if id in game.values else "a reading"
+            note = "changed" if id in changed and note != CHECKED else note
             rows.append(Row(replace(blank, value=given.get(id, blank.value)), note=note))
         self.form.show(rows)

@@ -10,6 +10,7 @@ import ipywidgets as w
 from markupsafe import Markup
 
 from wargame.core import catalogue
+from wargame.core.piece import corrected
 from wargame.errors import InputError
 from wargame.files import recent, scenarios, storage
 from wargame.forms import naming
@@ -44,9 +45,7 @@ class Table(Shown):
     def __init__(self, start: str | Scenario, page: str, mode: str) -> None:
         """Opens on a scenario, a shipped one by name, or an empty table by its game's id."""
         self.tab = Tab(page, self._restore)
-        if isinstance(start, str):
-            start = (editing.empty if start in catalogue.games() else scenarios.scenario)(start)
-        self._opening = self._game(start)
+        self._opening = self._game(_named(start) if isinstance(start, str) else start)
         self.history = History(self._opening)
         self.picked = ""
         """A unit's name, or the path of some terrain."""
@@ -54,9 +53,10 @@ class Table(Shown):
         self._solving: tuple[object, Chances, Coach] | None = None
         self.background = Background(self._progress, self.tab.complain)
         self.board = BoardView(self._dragged, pick=self.clicked, dropped=self._dropped)
+        self.board.fewest_to_pick = 0
         self.bar, self._assumes, self.briefing = markup(), markup("", "wg-assumed"), markup()
         self.meter = w.FloatProgress(max=1, description="Working", **plain())
-        self.stop = button("Stop", self.background.stop)
+        self.stop = button("Stop", self._stop)
         self._working = box([self.meter, self.stop], "wg-row", "wg-working", "wg-idle")
         self.shelf = Picker("Scenario", lambda: self.guarded(self._take_down))
         self.mode = w.ToggleButtons(
@@ -101,7 +101,19 @@ class Table(Shown):
         self._stock_shelf()
         self.playing.begin()
         self._show()
-        attempt(self.tab.arrive, self._bad_link)
+        attempt(self._arrive, self._bad_link)
+
+    def _arrive(self) -> None:
+        """A course links to its battle by name, so that it takes the reader's own figures."""
+        if (name := self.tab.query.get("open", "")) in scenarios.names():
+            self.open(_named(name))
+            self.playing.begin(self.tab.query.get("workbook", ""))
+        self.tab.arrive()
+
+    def _stop(self) -> None:
+        self.background.stop()
+        self.playing.word.value = ""
+        self.drawers.refresh()
 
     def _bad_link(self, problem: str) -> None:
         self.background.stop()
@@ -157,7 +169,7 @@ class Table(Shown):
     def _stock_shelf(self) -> None:
         kept = recent.titles() if for_a_reader() else {}
         kept = {name: f"Recent: {title}" for name, title in kept.items()}
-        self._shelved = scenarios.titles() | kept
+        self._shelved = kept | scenarios.titles()
 
     def _take_down(self) -> None:
         if name := self.shelf.path:
@@ -166,7 +178,7 @@ class Table(Shown):
                 kept: Any = storage.load(recent.file(name))
                 self._begin(Game(Play(kept), name))
             else:
-                self.open(scenarios.scenario(name))
+                self.open(_named(name))
 
     def go_to(self, game: Game, gesture: Hashable = None, *, think: bool = True) -> None:
         """Show another game, in a way that Undo takes back."""
@@ -183,7 +195,9 @@ class Table(Shown):
             after = self.game.after(lambda play: play.declare(changes))
             self.go_to(after, self.tab.gesture(tuple(changes)))
         else:
-            self.revise(editing.placed(self.scenario, changes), tuple(changes))
+            self.revise(
+                corrected(editing.placed(self.scenario, changes), self.scenario), tuple(changes)
+            )
 
     def change(self, changes: Mapping[str, Any]) -> bool:
         return self.guarded(lambda: self.set(changes))
@@ -207,7 +221,7 @@ class Table(Shown):
     def clicked(self, path: str) -> None:
         self.guarded(lambda: self.pick(path))
         if path:
-            self.tab.reveal(".wg-picked-part:not(.wg-hidden *)")
+            self.tab.reveal(".wg-picked-part:not(.wg-hidden *)", "gently")
 
     def _dragged(self, changes: Mapping[str, Any]) -> None:
         """Until it is dropped, only the table follows."""
@@ -361,3 +375,8 @@ class Builder(Table):
 
     def __init__(self, start: str | Scenario) -> None:
         super().__init__(start, "scenario-builder", SET_UP)
+
+
+def _named(name: str) -> Scenario:
+    scenario = editing.empty(name) if name in catalogue.games() else scenarios.scenario(name)
+    return corrected(learning.with_house_rules(scenario))

@@ -68,10 +68,14 @@ class OwnUnits:
         self.remove = button("Remove this one", lambda: tell(self._remove, self.outcome))
         self.outcome, self._listing = markup(), row(self.kept, self.remove)
         self.widget = stack(
-            markup("Fill in the template in a spreadsheet, and upload it as CSV or .xlsx."),
+            markup(
+                "Fill in the template in a spreadsheet, and upload it as CSV or .xlsx. "
+                "A unit with the name of a shipped one replaces it."
+            ),
             row(*map(markup, templates), self.upload),
             self.outcome,
             self._listing,
+            markup(html.grids([*map(sheets.allowed_words, self._kinds)])),
         )
         tell(self._list, self.outcome)
 
