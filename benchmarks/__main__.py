@@ -12,6 +12,7 @@ PARTS = (
     "moves",
     "scaling",
     "commands",
+    "quizzes",
     "start_up",
     "repaint",
     "readers",

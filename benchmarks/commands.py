@@ -12,7 +12,6 @@ from wargame.core import limits
 from wargame.files import scenarios, sheets
 
 EXAMPLES = sorted((Path(__file__).parent.parent / "tests" / "examples").glob("*.toml"))
-_QUIZZED = ("coc-turrets", "gw-shooting", "mg-traverse", "as-indirect")
 
 
 def seconds(*arguments: object) -> float:
@@ -33,12 +32,10 @@ def run() -> Iterator[Result]:
     with TemporaryDirectory() as scratch:
         page, sheet = Path(scratch, "out.html"), _full_sheet(Path(scratch, "units.csv"))
         jobs: dict[str, list[tuple[object, ...]]] = {
-            "`rules`": [("rules",)],
+            "`rules`": [("rules",), ("rules", "machine", "gun")],
             "`link`, each example": [("link", each, "--local") for each in EXAMPLES],
             "`play`, each scenario": [("play", each, "--seed=1") for each in scenarios.names()],
             f"`units`, {limits.UNITS} of them": [("units", sheet, "--game=gw")],
-            "`quiz`, the usual sheet": [("quiz", id, "--seed=1") for id in _QUIZZED],
-            "`quiz`, 100 questions": [("quiz", id, "--seed=1", "--count=100") for id in _QUIZZED],
             "`export`, each scenario": [("export", each, "-o", page) for each in scenarios.names()],
             "`export`, each example": [("export", each, "-o", page) for each in EXAMPLES],
             "`site`": [("site", Path(scratch, "site"))],

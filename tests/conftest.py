@@ -1,6 +1,8 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
+from wargame.core import checks
+
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -15,3 +17,4 @@ settings.load_profile("seeded")
 def own_home(tmp_path, monkeypatch):
     """No test sees or changes the house rules and units of whoever runs it."""
     monkeypatch.setenv("WARGAME_HOME", str(tmp_path / "home"))
+    checks.take_up({})

@@ -6,6 +6,7 @@ import sys
 import nbformat
 import pytest
 
+import wargame
 from tests.support import ROOT, every_section
 
 
@@ -16,7 +17,8 @@ def test_each_section_has_a_page_to_the_standard(id):
     prose = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
     assert f'Panel("{id}")' in code
     assert code.count(".case(") >= 2
-    assert ".quiz()" in code and ".links()" in code
+    assert ".tasks()" in code and ".quiz()" in code and ".links()" in code
+    assert (".examples()" in code) == bool(wargame.section(id).orders)
     assert "## The mistake" in prose
 
 

@@ -3,9 +3,11 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from scripts.browser import slider
+from scripts.browser import middle, on_board, slider
+from tests.browser.walking import Walker
 from wargame.core import catalogue
-from wargame.render.reference import reference_page
+from wargame.play.learning.index import search
+from wargame.render.reference import reference_page, searchable_index
 
 PAGE_OF_PDF = re.compile(rb"/Type\s*/Page\b")
 
@@ -32,9 +34,8 @@ def test_a_wrong_answer_is_explained_and_its_clause_comes_back(server, browser):
                 break
             go_on(quiz)
         expect(quiz.locator(".wg-marking")).to_contain_text("The answer is")
-        reason = quiz.locator(".wg-reasons li").all_text_contents()
         quiz.get_by_role("button", name="Load it into the panel").click()
-        expect(page.locator(".wg-cards .wg-reasons li")).to_have_text(reason)
+        expect(page).to_have_url(re.compile(r"\?s="))
         expect(page.locator(".wg-top .wg-map")).to_be_in_viewport()
         for later in (1, 2):
             go_on(quiz)
@@ -42,6 +43,60 @@ def test_a_wrong_answer_is_explained_and_its_clause_comes_back(server, browser):
         go_on(quiz)
         expect(quiz.locator(".wg-score")).to_contain_text("Back to a rule that you missed")
         assert answer(quiz, asked + 3) == missed
+
+
+def test_a_task_is_done_by_dragging_and_progress_outlasts_the_page(way, browser):
+    with Walker.visiting(way, browser, "coc-turrets") as learner:
+        page, hand = learner.page, learner.hand
+        hand.press(page.locator(".jp-RenderedMarkdown .wg-term").first)
+        shown = "it => getComputedStyle(it, '::after').content"
+        assert len(page.locator(".wg-term:focus").evaluate(shown)) > 20
+
+        hand.press(page.get_by_role("button", name="2. Outrun a slow turret"))
+        task = page.locator(".wg-task")
+        expect(task.locator(".wg-handle")).to_have_count(1)
+        hand.rest()
+        hand.drag(middle(task.locator(".wg-handle")), on_board(task.locator(".wg-map"), 44, 27))
+        expect(task.get_by_role("status")).to_contain_text("Done!")
+        expect(page.get_by_role("button", name="2. Outrun a slow turret ✓")).to_be_visible()
+
+        hand.press(page.get_by_role("button", name="A shot, from the roll to hit"))
+        for _ in range(4):
+            hand.press(page.locator(".wg-example").get_by_role("button", name="Roll"))
+            hand.rest()
+        expect(page.locator(".wg-example .wg-map")).to_contain_text("immobilised")
+
+        page.goto(page.url.replace("coc-turrets", "start"))
+        expect(page.get_by_text("1 of 3 tasks; 0 of 14 rules known")).to_be_visible()
+        expect(page.get_by_role("link", name="Next in Chain of Command")).to_contain_text("First")
+
+
+def test_a_rulebook_is_checked_a_row_at_a_time_and_what_is_typed_elsewhere_stays(server, browser):
+    try:
+        with server.live(browser, "rulebook") as page:
+            save, hit = (
+                page.get_by_role("form", name=name)
+                for name in ("Armour die needed to save", "2D6 to hit a vehicle in the open")
+            )
+            hit.get_by_role("textbox").first.fill("6")
+            save.get_by_label("Page").fill("88")
+            page.keyboard.press("Enter")
+            expect(page.get_by_role("status")).to_contain_text("1 of")
+            hit.get_by_role("button", name="Confirm").click()
+            expect(page.get_by_role("status")).to_contain_text("2 of")
+            page.goto(page.url.replace("rulebook", "coc-turrets"))
+            expect(page.locator(".wg-top .wg-verdict")).to_contain_text("Needs 8+ on 2D6")
+            expect(page.locator(".wg-house")).to_have_count(0)
+    finally:
+        (server.home / "house-rules.toml").unlink(missing_ok=True)
+
+
+def test_the_static_index_finds_what_python_finds(browser):
+    with browser.new_page() as page:
+        page.set_content(searchable_index())
+        for query in ("machine gun", "the Armor", "15.1", "xyzzy", "<b>"):
+            page.get_by_label("Search").fill(query)
+            expect(page.locator("li:visible")).to_have_count(len(search(query)))
 
 
 def test_a_house_rule_set_on_one_page_is_found_on_another(server, browser):

@@ -13,7 +13,7 @@ import wargame
 from tests.files.mutation import mutated, refusal
 from tests.test_cli import run
 from wargame.core import catalogue
-from wargame.files import own_units, sheets
+from wargame.files import house_rules, own_units, sheets
 from wargame.files.spreadsheets import csv_text
 
 CLEAN = """\
@@ -154,14 +154,15 @@ def test_a_mutated_sheet_gives_units_or_a_clear_error():
     assert all(error.startswith("mine.csv: ") for error in errors)
 
 
-def test_uploads_add_up_and_leave_the_shipped_units_on_offer():
+def test_uploads_add_up_and_one_with_a_shipped_name_corrects_that_unit():
     own_units.keep(units := read(CLEAN).units)
     own_units.keep(read(CLEAN.replace("Hare,9", "HARE,8").replace("Tortue blindée", "A7V")).units)
     kind = type(units[0])
     speeds = {name: unit.movement for name, unit in own_units.mine(kind).items()}
-    assert speeds == {"Tortue blindée": 5.5, "HARE": 8, "A7V (own)": 5.5}
+    assert speeds == {"Tortue blindée": 5.5, "HARE": 8}
+    assert house_rules.mine().vouched()["gw.A7V"].value.movement == 5.5
     own_units.remove(kind, "HARE")
-    assert own_units.mine(kind).keys() == {"Tortue blindée", "A7V (own)"}
+    assert own_units.mine(kind).keys() == {"Tortue blindée"}
     assert own_units.mine(kind)["Tortue blindée"] == units[0]
 
 

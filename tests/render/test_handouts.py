@@ -132,7 +132,7 @@ def test_export_writes_one_file_that_asks_for_nothing_else(tmp_path):
 
 
 def test_a_scenario_exports_with_a_frame_for_each_step():
-    scenario = next(iter(scenarios.shipped().values()))
+    scenario = scenarios.shipped()["as-smoke-and-barrage"]
     page = wargame.handout(scenario)
     frames = frames_in(page)
     assert stops_in(page) == [[step for (step,), _ in frames]]

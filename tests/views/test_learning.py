@@ -11,7 +11,6 @@ import wargame
 from tests.support import ROOT, every_section
 from wargame.core import catalogue
 from wargame.files import house_rules
-from wargame.play.learning.spots import spot_map
 from wargame.views.learning import work
 
 WHAT_IF, SWEEP, MATTERS = "Pin and compare", "Sweep a control", "Which assumptions matter"
@@ -57,7 +56,7 @@ def test_the_drawers_and_the_quiz_work_on_every_page(id):
     sitting = quiz.sitting
     sitting.choices[sitting.question.options.index(sitting.question.answer)].click()
     assert "<b>Right</b>" in sitting.marking.value
-    sitting.load.click()
+    quiz.load.click()
     assert panel.situation == sitting.question.situation
 
 
@@ -173,30 +172,13 @@ def test_a_damaged_file_is_named_and_the_page_still_works(reader):
     panel.quiz().start.click()
 
 
-def test_a_click_answers_only_on_a_spot(panel):
-    quiz = panel.quiz()
-    quiz.start.click()
-    sitting = quiz.sitting
-    while sitting.question.ask.kind != "where":
-        sitting.next.click()
-    spots = dict(zip(sitting.question.options, spot_map(sitting.question)[1], strict=True))
-    sitting.board.click((-50, -50))
-    assert "lettered spots" in sitting.marking.value
-    wrong = next(each for each in spots if not each.right)
-    sitting.board.click(spots[wrong])
-    sitting.board.click(spots[sitting.question.answer])
-    assert "Not so" in sitting.marking.value and "0 right out of 1" in sitting.score.value
-    sitting.load.click()
-    assert not panel.ruling.allowed
-
-
 def test_the_quiz_is_the_same_for_nbval_and_differs_for_a_reader(panel, monkeypatch):
     def visit():
         quiz, asked = panel.quiz(), []
         quiz.start.click()
         for _ in range(6):
             asked.append(quiz.sitting.question)
-            quiz.sitting.next.click()
+            quiz.next.click()
         return asked
 
     assert visit() == visit()

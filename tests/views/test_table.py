@@ -484,3 +484,52 @@ def test_a_tank_is_cast_to_fire_by_its_own_sides_uhu():
     scenario, tank, *_ = battle_for("ir-uhu", "sight")
     step = editing.ordered(scenario, Action(), wargame.section("ir-uhu"), "fire", [tank])
     assert wargame.Battle(scenario).units[step.cast["uhu"]].rig == "uhu"
+
+
+def test_a_drag_that_would_only_pivot_says_so_before_the_dice_are_spent():
+    table = Player(free(duel()))
+    x, y = table.battle.units["Panther"].at
+    drag(table, "Panther", (x + 2, y - 9))
+    assert not table.play.at and "so it only turns" in table.playing.orders.html
+
+
+def test_the_reach_of_a_tank_that_has_fired_is_one_dies():
+    table = Player(free(duel()))
+    press(table, "Panther", "Fire at Cromwell")
+    roll(table, "1 1")
+    assert 'move, 7"' in unescape(table.board.key.value)
+
+
+def test_a_demonstration_has_the_odds_of_its_position_and_cannot_be_cut_short_by_keeping_it():
+    table = Player(free(duel(turns=3)))
+    before = bar(table)
+    press(table, "Panther", "Fire at Cromwell")
+    roll(table, "1 1")
+    press(table, "Drive ahead with 1 die")
+    roll(table, "1")
+    (script := table.drawers.open("The script")).keep.click()
+    assert bar(table) == before
+    press(table, "Step")
+    assert "wg-hidden" in script.keep._dom_classes
+
+
+def test_a_side_with_no_conditions_of_its_own_still_wins_as_the_last_one_standing():
+    victory = {"win": ["Cromwell.shock at least 1"], "lose": [], "last_standing": True}
+    battle = wargame.Battle(free(duel()).changed({"victory": victory}))
+    assert battle.declare({"Panther.status": "knocked-out"}).result == "lose"
+
+
+def test_at_night_a_rifle_is_not_offered_a_tank_to_shoot_at():
+    table = Builder("ir")
+    for unit, side in (("Sperber Panther", "Blue"), ("Sniperscope rifleman", "Orange")):
+        table.setting_up.recruit.widget.value = unit
+        press(table, f"Add to {side}")
+    assert "fire" not in {each.id for each in table.battle.listed("Sniperscope rifleman")}
+    assert wargame.resolve(table.scenario, plays=200).outlook.lose == 0
+
+
+@pytest.mark.parametrize("game", ["coc", "ir", "gw", "as"])  # Aftermath!'s gunners are no target.
+def test_a_new_battle_with_the_first_unit_on_offer_can_be_won(game):
+    table = Builder(game)
+    press(table, "Add to Blue", "Add to Orange")
+    assert wargame.resolve(table.scenario, plays=200).outlook.win > 0

@@ -17,7 +17,7 @@ from wargame.scene.shapes import Board
 from wargame.wording import noted
 
 _WIDTH = 96
-_LAST_ROLLS = 4
+_LAST_ROLLS = 6
 
 
 def question_lines(question: Question) -> list[str]:
@@ -36,7 +36,7 @@ def _reasons(question: Question) -> Iterator[tuple[str, str]]:
     ruling, played = case.ruling, case.played if ask.rolled else None
     own = [(each.text, each.rule) for each in ruling.reasons if each.rule == question.rule]
     if played:
-        yield from own if played.need else ()
+        yield from own
         # The earlier rolls were only a way to get there, and the question did not give their faces.
         first = next((n for n, each in enumerate(played.log) if each.rule == question.rule), None)
         rolls = played.log[first:] if first is not None else () if played.need else played.log[-2:]

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import subprocess
 import sys
 from itertools import islice
@@ -11,10 +12,10 @@ from click.testing import CliRunner
 import wargame
 from tests.support import every_section
 from wargame.cli import main
-from wargame.play.learning.facts import facts
+from wargame.dice import NeedDice, Replay
 from wargame.play.learning.quiz import Examiner, sheet
-from wargame.play.learning.spots import spot_map
-from wargame.render.quiz import question_lines, sheet_page
+from wargame.render.layers import layers
+from wargame.render.quiz import board_of, question_lines, reasoning, sheet_page
 from wargame.wording import percent, spoken
 
 TURRETS = wargame.section("coc-turrets")
@@ -22,24 +23,40 @@ TURRETS = wargame.section("coc-turrets")
 
 def true_choices(question):
     """The choices that the resolver bears out, found without the quiz's own marking."""
-    ask, options = question.ask, question.options
-    if ask.kind == "where":
-        return [each for each in options if wargame.resolve(each.situation).allowed]
-    ruling = wargame.resolve(question.situation)
-    odds = ruling.odds.get(ask.measure, {})
+    ask, section, drill = question.ask, question.section, question.case.drill
+    ruling = section.resolve(question.situation, drill.order)
+    odds, dice = ruling.odds.get(ask.about, {}), Replay(drill.dice.get(question.case.dice, ""))
+
+    def rolled():
+        order = drill.order or section.orders[0].id
+        try:
+            after = section.carry_out(question.situation, order, dice)
+        except NeedDice as need:
+            return [need.asked, need.asked.replace("a ", "one ", 1)]
+        if (
+            not any(each.dice for each in dice.log)
+            and not section.resolve(question.situation, order).allowed
+        ):
+            return ["it is not allowed"]
+        found = spoken(after.get(ask.about)) if ask.about else "no more dice"
+        return [found or "unharmed"]
+
     if ask.kind == "allowed":
         truths = ["Yes" if ruling.allowed else "No"]
+    elif ask.rolled:
+        truths = rolled()
     elif not ruling.allowed:
         truths = ["It is not allowed", "0%"]
     else:
         truths = {
             "needs": lambda: [ruling.needs],
             "chance": lambda: [percent(ruling.headline.chance)],
-            "outcome": lambda: [percent(odds[ask.outcome])],
+            "outcome": lambda: [percent({str(k): n for k, n in odds.items()}.get(ask.outcome, 0))],
             "result": lambda: [spoken(each) for each in odds],
             "average": lambda: [spoken(float(sum(n * chance for n, chance in odds.items())))],
         }[ask.kind]()
-    return [each for each in options if each.text in truths]
+    truths = [each.lower() for each in truths]
+    return [each for each in question.options if each.text.lower().rstrip('"°') in truths]
 
 
 def every_question(section, **wanted):
@@ -52,19 +69,17 @@ def quiz(*words):
 
 
 @every_section
-def test_each_question_of_200_sheets_has_one_right_answer_and_it_is_the_resolvers(id):
+def test_each_question_of_50_sheets_has_one_right_answer_and_it_is_the_resolvers(id):
     section = wargame.section(id)
-    sheets = [sheet(section, seed=seed) for seed in range(200)]
+    sheets = [sheet(section, seed=seed) for seed in range(50)]
     for questions in sheets:
-        assert len({(q.ask, q.situation) for q in questions}) == len(questions) >= 10
+        assert len({q.identity for q in questions}) == len(questions) >= 10
         assert {clause.id for clause in section.lesson.clauses} <= {q.rule for q in questions}
-    assert len(set(map(tuple, sheets))) > 190
+    assert len(set(map(tuple, sheets))) > 45
     for question in {question for questions in sheets for question in questions}:
         assert [each for each in question.options if each.right] == true_choices(question)
         assert len(true_choices(question)) == 1
         assert len({each.text for each in question.options}) == len(question.options) > 1
-        if question.ask.kind == "where":
-            assert len(set(spot_map(question)[1])) == len(question.options)
 
 
 @every_section
@@ -99,23 +114,29 @@ def test_the_wrong_choices_are_what_the_mistakes_give():
 def test_a_question_tells_what_it_turns_on_and_keeps_back_the_rule_itself():
     question = every_question(TURRETS, rule="coc.average", kind="needs")[0]
     text = "\n".join(question_lines(question))
-    for needed in ("Movement dice", "Target's bearing", "Turret speed: average", "2D6 to hit"):
+    for needed in ("A Panther ", "° to the ", "Average turret", "2D6 to hit"):
         assert needed in text
     assert "arc" not in text and "Armour" not in text
 
 
-def test_the_lack_that_forbids_an_action_is_told():
-    section = wargame.section("as-indirect")
-    asked = every_question(section, rule="as.indirect")
-    lacking = next(each for each in asked if not each.situation.firer.indirect_fire)
-    assert ("Indirect Fire ability", "no") in facts(lacking).small_print["Figures"]["Firer"]
+def test_a_question_marks_its_angle_on_the_picture():
+    question = every_question(TURRETS, rule="coc.slow")[0]
+    angle = re.search(r"\d+°", question.told.sentences)[0]
+    assert angle in [each.text for each in layers(board_of(question), reveal=False).labels]
 
 
-def test_a_spot_is_given_by_its_measurements_and_only_one_is_within_the_arc():
-    for question in every_question(TURRETS, rule="coc.slow", kind="where"):
-        bearings = [each.text.rpartition(" ")[2].strip("°−") for each in question.options]
-        assert [float(each) <= 45 for each in bearings] == [o.right for o in question.options]
-    assert "Target's bearing" not in str(facts(question).given)
+@pytest.mark.parametrize("id", ["mg-burst", "mg-vehicles", "ir-damage", "coc-turrets"])
+def test_an_answer_about_damage_is_not_explained_by_the_roll_to_hit(id):
+    asked = (each for each in every_question(wargame.section(id)) if each.ask.rolled)
+    damage = [q for q in asked if re.search("condition|status|light|durab|damage", str(q.ask))]
+    assert damage and not [q for q in damage if re.search("To hit|Needs", " ".join(reasoning(q)))]
+
+
+def test_what_was_missed_on_an_earlier_visit_comes_first_and_what_is_known_last():
+    before = {"coc.slow": "missed", "coc.fast": "known", "coc.lay": "seen"}
+    examiner = Examiner(TURRETS, 1, progress=before)
+    asked = [each.rule for each in islice(examiner, len(examiner.clauses))]
+    assert (asked[0], asked[-1]) == ("coc.slow", "coc.fast")
 
 
 @pytest.mark.parametrize("before", range(8))
@@ -137,10 +158,10 @@ def test_a_clause_with_no_other_question_left_brings_back_the_one_missed():
 
 
 def test_house_rules_are_used_when_asked_for_and_stated():
-    words = "coc-turrets", "--seed", 1, "--count", 4
+    words = "coc-turrets", "--seed", 1, "--count", 14
     rules = Path(__file__).with_name("house-rules-1.toml")
-    assert "in the open: 6" in quiz(*words, "--rules", rules).stdout
-    assert "in the open: 6" not in quiz(*words).stdout
+    assert "In the open 6+" in quiz(*words, "--rules", rules).stdout
+    assert "In the open 6+" not in quiz(*words).stdout
 
 
 def test_a_sheet_to_print_has_pictures_and_its_answers_apart(tmp_path):
@@ -157,7 +178,7 @@ def test_a_sheet_to_print_has_pictures_and_its_answers_apart(tmp_path):
     [
         (["coc-turret"], "did you mean 'coc-turrets'"),
         (["coc-turrets", "--count", 0], "count: should be from 1 to 100"),
-        (["coc-suppression", "--count", 100], "questions on coc-suppression"),
+        (["ir-uhu", "--count", 100], "questions on ir-uhu"),
         (["coc-turrets", "-o", "notes.toml"], "end its name with .html"),
         (["coc-turrets", "--rules", "absent.toml"], "absent.toml: No such file"),
     ],

@@ -10,7 +10,7 @@ from tests.support import every_section, example
 from wargame.play.learning import sweeps
 from wargame.play.learning.assumptions import assumptions, ranked, weigh
 from wargame.play.learning.comparing import compare, differences, gap
-from wargame.play.learning.index import search
+from wargame.play.learning.index import clauses, search
 from wargame.play.learning.readings import disputes
 
 TURRETS = wargame.section("coc-turrets")
@@ -164,5 +164,5 @@ def test_a_die_is_stepped_one_face_at_a_time():
     ],
 )
 def test_the_index_finds_a_clause_by_words_number_or_id(query, found, not_found):
-    ids = [clause.id for clause in search(query)]
+    ids = [clause.id for clause in clauses(search(query))]
     assert found in ids and not_found not in ids

@@ -1,5 +1,6 @@
 """What a quiz can ask about a case, and the answer that the resolver gives."""
 
+import re
 from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -103,7 +104,8 @@ class Ask:
             return Answer(NOT_ALLOWED, _LAST)
         if self.kind == "next":
             need = played.need
-            return Answer(capitalised(need.asked), Fraction(len(need.pool))) if need else _NO_DICE
+            asked = capitalised(re.sub("^a ", "one ", need.asked)) if need else ""
+            return Answer(asked, Fraction(len(need.pool))) if need else _NO_DICE
         return self.stating(played.after, played.after.get(self.about)) if played.after else None
 
     def stating(self, situation: Situation, value: Any) -> Answer:

@@ -84,7 +84,7 @@ def on_target(
         extra += colours
     if not vehicle:
         book.figures("target", target, "defence")
-        book.reckon("as.indirect", f"The target defends with {listed([*target.defence, *extra])}.")
+        book.reckon("as.symbols", f"The target defends with {listed([*target.defence, *extra])}.")
         return Strike(attack, pool(book, [*target.defence, *extra]), Cancelling.of(book))
     book.figures("target", target, "flank", "above")
     flank, above = [*target.flank, *extra], [*target.above, *extra]

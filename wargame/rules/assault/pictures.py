@@ -214,7 +214,7 @@ def _handfuls(s: IndirectFire, book: Book) -> Iterator[Throw]:
     strike = indirect.aim(s, book)[0].first.strike
     yield handful("Attack", "as.indirect", strike.attack)
     if strike.above is None:
-        yield handful("Defence", "as.indirect", strike.defence)
+        yield handful("Defence", "as.symbols", strike.defence)
     else:
         yield handful("Defence (flank)", "as.vehicle-facing", strike.defence)
         yield handful("Defence (above)", "as.vehicle-facing", strike.above)

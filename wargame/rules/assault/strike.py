@@ -86,7 +86,7 @@ def symbols_left(dice: Dice, strike: Strike) -> Left:
         dice.say("The attack has no symbols, so there is nothing to defend against.")
         return 0, 0, False
     if strike.above is None:
-        defence = dice.roll("Defence", "as.indirect", Count(strike.defence))
+        defence = dice.roll("Defence", "as.symbols", Count(strike.defence))
     else:
         side, pool = ("above", strike.above) if from_above else ("flank", strike.defence)
         defence = dice.roll(f"Defence ({side})", "as.vehicle-facing", Count(pool))

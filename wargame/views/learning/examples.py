@@ -22,11 +22,14 @@ class Examples(Shown):
         self._example = self._listed[0]
         presses = {"example": self._open, "roll": lambda rolls: self._show(int(rolls))}
         self.chooser, self.tray = (Buttons(presses, panel.guarded) for _ in range(2))
+        self._list()
+        self.widget, self._text = page_part(self.chooser, styled=False), markup()
+
+    def _list(self) -> None:
         self.chooser.html = keys(
-            Key(each.title, "example", str(n), "" if n else "primary")
+            Key(each.title, "example", str(n), "primary" if each is self._example else "")
             for n, each in enumerate(self._listed)
         )
-        self.widget, self._text = page_part(self.chooser, styled=False), markup()
 
     @cached_property
     def board(self) -> BoardView:
@@ -38,8 +41,9 @@ class Examples(Shown):
 
     def _open(self, number: str) -> None:
         self._example = self._listed[int(number)]
+        self._list()
         self._show(0)
-        self._panel.tab.reveal(".wg-example")
+        self._panel.tab.reveal(".wg-example", "start")
 
     def _show(self, rolls: int) -> None:
         section, example = self._panel.section, self._example

@@ -25,6 +25,7 @@ class Tasks(Shown):
 
     def __init__(self, panel: "Panel") -> None:
         self.panel, self.listed = panel, panel.section.lesson.teaching.tasks
+        self._open: int | None = None
         self.chooser = Buttons({"task": lambda n: self.open(int(n))}, panel.guarded)
         self.widget = page_part(self.chooser, styled=False)
         self._list()
@@ -35,7 +36,7 @@ class Tasks(Shown):
 
     def _list(self) -> None:
         done = [self.key(each) in self.panel.progress.marks for each in self.listed]
-        due = done.index(False) if False in done else None
+        due = done.index(False) if self._open is None and False in done else self._open
         self.chooser.html = keys(
             Key(
                 f"{n + 1}. {each.title}{' ✓' * done[n]}",
@@ -53,7 +54,9 @@ class Tasks(Shown):
 
     def open(self, number: int) -> None:
         self.attempt.begin(self.listed[number])
-        self.panel.tab.reveal(".wg-task")
+        self._open = number
+        self._list()
+        self.panel.tab.reveal(".wg-task", "start")
 
     def text(self) -> str:
         return "\n".join(f"{each.title}: {each.text}" for each in self.listed)
