@@ -73,7 +73,7 @@ def check_format(document: Document) -> Document:
 
 
 def check_kind(document: Document, kind: str, called: str) -> None:
-    if (given := document.get("kind")) != kind:
+    if str(given := document.get("kind")).lower() != kind:
         found = f"is {quoted(given)}" if given else "is missing"
         raise InputError(f'{found}; {called} says `kind = "{kind}"`', "kind")
 
