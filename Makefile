@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run lab test walk lint bench notebooks docs pins
+.PHONY: run lab test walk installed lint bench notebooks docs pins
 
 run: .venv/installed-run  ## Open the workbook in a browser.
 	$(BIN)/wargame
@@ -14,6 +14,9 @@ test: lint  ## Everything that CI checks.
 
 walk: .venv/installed-test  ## A long random walk on every section's page and the umpire's table, in Chromium.
 	WALK=25 $(BIN)/pytest -n 2 tests/browser/test_walk.py tests/browser/test_table.py
+
+installed: .venv/installed-test  ## Install the last commit from a wheel and from git, and use it.
+	$(BIN)/python -m scripts.installed
 
 SCRIPTS := wargame/views/browser/*.js wargame/server/share/voila/templates/wargame/*.js
 lint: .venv/installed-test  ## The JavaScript is checked by Biome, which needs Node.js.

@@ -13,6 +13,7 @@ PARTS = (
     "scaling",
     "commands",
     "quizzes",
+    "clicks",
     "start_up",
     "repaint",
     "readers",

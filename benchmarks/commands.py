@@ -43,4 +43,9 @@ def run() -> Iterator[Result]:
         for work, commands in jobs.items():
             times = [round(seconds(*each), 1) for each in commands]
             least, most = min(times), max(times)
-            yield Result(work, f"{least} to {most} s" if least < most else f"{most} s")
+            measured = f"{least} to {most} s" if least < most else f"{most} s"
+            yield (
+                Result(work, measured, "15 s", most <= 15)
+                if work == "`site`"
+                else Result(work, measured)
+            )

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 import wargame
-from benchmarks import duel, landship, rolls, symbols
+from benchmarks import duel, landship, symbols
 from benchmarks.moves import sliders
 from benchmarks.timing import Result, cold, faster, race, within
 from wargame.files.scenarios import shipped
@@ -27,13 +27,6 @@ def run() -> Iterator[Result]:
         ours, plain, tuned = race([module.ours, module.plain, module.tuned], variants)
         yield faster(work, ours, plain, "plain icepool", 20)
         yield faster(work, ours, tuned, "tuned icepool", 3)
-    for id, question in rolls.QUESTIONS.items():
-        question.ours(0)
-        ours, script = race([question.ours, question.script], [*range(5)] * 3)
-        measured = f"{ours:.2f} ms against {script:.2f} ms"
-        yield Result(
-            f"one ruling, {id}", measured, "2 ms; twice icepool", ours <= min(2, 2 * script)
-        )
     yield within("slowest 50-point sweep of a main slider", max(_sweeps()), 250)
     slowest = max(
         cold(partial(wargame.resolve, each))[0] for each in shipped().values() if each.steps

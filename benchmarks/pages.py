@@ -11,8 +11,9 @@ from typing import Any
 import nbformat
 
 from scripts.browser import Server, workbook
-from scripts.refresh_notebooks import KERNEL, NOTEBOOKS
 from wargame.core import catalogue
+from wargame.core.catalogue import NOTEBOOKS
+from wargame.files.workbook import KERNEL
 
 MOVING = tuple(catalogue.lessons())
 """The pages that have a slider to move."""

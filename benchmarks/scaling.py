@@ -1,13 +1,15 @@
 """Ten times the usual job should cost no more than ten times as much."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from statistics import median
 from typing import Any
 
 import wargame
+from benchmarks.battles import crowded as battle
 from benchmarks.moves import crowded
 from benchmarks.timing import Result, cold
+from wargame.files import house_rules, progress, scenarios
 
 Pair = tuple[str, str, list[Any]]
 
@@ -31,9 +33,27 @@ def _pairs() -> Iterator[Pair]:
     yield _changed("165 to 1,650 hexes", "as-indirect", {}, {"map": {"columns": 50, "rows": 33}})
 
 
-def run() -> Iterator[Result]:
+def _files() -> Iterator[tuple[str, list[Callable[[], object]]]]:
+    marks = [progress.to_text({f"a{n}": "seen" for n in range(size)}) for size in (250, 2500)]
+    yield "250 to 2,500 marks of progress", [partial(progress.parse, m.encode()) for m in marks]
+    check = '[[checked]]\nid = "coc.Panther"\nvalue = { ap = 9 }\n'
+    rules = [f'format = 1\nkind = "house-rules"\n{check * size}' for size in (100, 1000)]
+    yield "100 to 1,000 checks", [partial(house_rules.parse, each.encode()) for each in rules]
+    duel = wargame.scenario("coc-duel")
+    sweeps = [partial(wargame.sweep, duel, "Panther.armour", range(size)) for size in (3, 30)]
+    yield "a scenario's sweep, 3 to 30 values", [*sweeps]
+    battles = [scenarios.to_document(battle("coc", 1, size, 5)) for size in (5, 50)]
+    opening = [partial(lambda d: wargame.Battle(scenarios.from_document(d)), d) for d in battles]
+    yield "opening a battle, 5 to 50 a side", [*opening]
+
+
+def _scenes() -> Iterator[tuple[str, list[Callable[[], object]]]]:
     for work, id, situations in _pairs():
-        scene = wargame.section(id).scene
-        usual, large = (median(cold(partial(scene, s))[0] for _ in range(3)) for s in situations)
+        yield f"{id}, {work}", [partial(wargame.section(id).scene, s) for s in situations]
+
+
+def run() -> Iterator[Result]:
+    for work, jobs in (*_scenes(), *_files()):
+        usual, large = (median(cold(job)[0] for _ in range(3)) for job in jobs)
         measured = f"{usual:.1f} to {large:.1f} ms: {large / usual:.1f}x"
-        yield Result(f"ruling and scene, {id}, {work}", measured, "10x", large <= 10 * usual)
+        yield Result(work, measured, "10x", large <= 10 * usual)

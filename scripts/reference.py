@@ -3,11 +3,16 @@
 python -m scripts.reference
 """
 
+import ast
+import inspect
+import re
 from collections.abc import Iterable, Iterator, Sequence
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 import wargame
+from wargame import kit
 from wargame.core import catalogue
 from wargame.core.fields import Control
 from wargame.core.model import Model
@@ -84,7 +89,7 @@ def _blocks(game: catalogue.Game) -> Iterator[str]:
         ),
     )
     parts: dict[type[Model], None] = {}
-    yield f"## Keys\n\nThe classes are in `wargame.rules.{game.package}`."
+    yield f"## Keys\n\nThe classes are in `{game.package}`."
     for section in map(wargame.section, game.lessons):
         yield f"### {section.id}: {section.situation.__name__}"
         yield _keys(section.situation, parts)
@@ -105,7 +110,42 @@ def page(game: catalogue.Game) -> str:
     return "\n\n".join(_blocks(game)) + "\n"
 
 
+def kit_page() -> str:
+    """Each name that a game imports, under the module that explains it in full."""
+    source = ast.parse(inspect.getsource(kit))
+    blocks = [
+        "# The kit",
+        "Import these from `wargame.kit`. [The tutorial](../tutorial.md) shows how.",
+    ]
+    for line in (each for each in source.body if isinstance(each, ast.ImportFrom)):
+        module = import_module(str(line.module))
+        blocks += [f"## {line.module}", _summary(module)]
+        named = ((each.name, getattr(kit, each.name)) for each in line.names)
+        rows = [(f"`{name}{_arguments(each)}`", _summary(each)) for name, each in named]
+        blocks.append(_table(("name", "is"), rows))
+    return "\n\n".join(blocks) + "\n"
+
+
+def _summary(thing: object) -> str:
+    home = thing.__name__ if inspect.ismodule(thing) else getattr(thing, "__module__", "")
+    text = (thing.__doc__ or "") if home.startswith("wargame") else ""
+    # A class with no words of its own is given its signature.
+    return "" if re.match(r"\w+\(", text) else " ".join(text.split("\n\n")[0].split())
+
+
+def _arguments(thing: Any) -> str:
+    modelled = isinstance(thing, type) and issubclass(thing, Model | BaseException)
+    if (
+        modelled
+        or not getattr(thing, "__module__", "").startswith("wargame")
+        or not callable(thing)
+    ):
+        return ""
+    return f"({', '.join(inspect.signature(thing).parameters)})"
+
+
 if __name__ == "__main__":
     FOLDER.mkdir(exist_ok=True)
+    (FOLDER / "kit.md").write_text(kit_page(), "utf-8")
     for each in catalogue.games().values():
         (FOLDER / f"{each.name}.md").write_text(page(each), "utf-8")

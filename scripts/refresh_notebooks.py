@@ -10,8 +10,8 @@ from typing import Any
 import nbformat
 from nbclient import NotebookClient
 
-NOTEBOOKS = Path(__file__).parent.parent / "notebooks"
-KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+from wargame.core.catalogue import NOTEBOOKS
+from wargame.files.workbook import KERNEL
 
 
 def refresh(path: Path) -> None:

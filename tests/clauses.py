@@ -15,7 +15,9 @@ def pytest_addoption(parser):
 
 @pytest.fixture(autouse=True)
 def note_what_is_cited(request, monkeypatch):
-    if request.path.parent.name not in {game.package for game in games().values()}:
+    if request.path.parent.name not in {
+        game.package.rpartition(".")[2] for game in games().values()
+    }:
         return
     resolve = Section.resolve
 

@@ -18,3 +18,9 @@ def test_links_within_the_manual_lead_somewhere():
         prose = re.sub(r"```.*?```", "", page.read_text("utf-8"), flags=re.DOTALL)
         for target in re.findall(r"\]\(([^):#]+)[)#]", prose):
             assert (page.parent / target).exists(), f"{page.name} links to {target}"
+
+
+def test_the_kits_page_matches_the_kit():
+    assert (reference.FOLDER / "kit.md").read_text("utf-8") == reference.kit_page(), (
+        "run `make docs`"
+    )

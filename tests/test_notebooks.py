@@ -8,6 +8,7 @@ import pytest
 
 import wargame
 from tests.support import ROOT, every_section
+from wargame.core import catalogue
 
 
 @every_section
@@ -30,16 +31,29 @@ def test_a_stored_notebook_reads_without_a_kernel(file):
         assert cell.cell_type != "code" or cell.execution_count
         for output in cell.get("outputs", ()):
             assert set(output.data) == {"text/html", "text/plain"}
+            assert "<style>" not in output.data["text/html"]
+    assert file.read_text("utf-8").count("<img") == (
+        file.stem in (*catalogue.lessons(), "scenarios", "scenario-builder")
+    )
 
 
 def test_changing_a_number_in_the_data_makes_nbval_fail(tmp_path):
     shutil.copytree(ROOT / "wargame", tmp_path / "wargame")
     shutil.copytree(ROOT / "data", tmp_path / "wargame" / "data")
+    shutil.copytree(ROOT / "notebooks", tmp_path / "wargame" / "notebooks")
     shutil.copy(ROOT / "notebooks" / "coc-turrets.ipynb", tmp_path)
 
     def nbval():
-        command = [sys.executable, "-m", "pytest", "--nbval", "coc-turrets.ipynb"]
-        env = {**os.environ, "PYTHONPATH": str(tmp_path)}
+        command = [
+            sys.executable,
+            "-m",
+            "pytest",
+            "-p",
+            "tests.notebooks",
+            "--nbval",
+            "coc-turrets.ipynb",
+        ]
+        env = {**os.environ, "PYTHONPATH": os.pathsep.join(map(str, (tmp_path, ROOT)))}
         return subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True)
 
     assert nbval().returncode == 0

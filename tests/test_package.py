@@ -7,8 +7,8 @@ from graphlib import TopologicalSorter
 from tests.support import EXAMPLES, ROOT
 from wargame.core.catalogue import games
 
-GAMES = {game.package for game in games().values()}
-LAYERS = ["errors", "dice", "table", "wording", "scene", "core", "forms", "rules", "play"]
+GAMES = {game.package.rpartition(".")[2] for game in games().values()}
+LAYERS = ["errors", "table", "wording", "dice", "scene", "core", "forms", "kit", "rules", "play"]
 LAYERS += ["files", "render", "views", "server", "cli"]
 
 
@@ -32,13 +32,9 @@ def test_imports_run_one_way_and_only_views_have_widgets():
                     assert not GAMES & set(name), f"{file} knows a game by name"
 
 
-def test_no_imports_go_in_a_circle_below_the_files():
+def test_no_imports_go_in_a_circle():
     """Even one that is only for type checking, or inside a function."""
-    files = [
-        f
-        for layer in LAYERS[: LAYERS.index("files")]
-        for f in ROOT.glob(f"wargame/{layer}/**/*.py")
-    ]
+    files = [f for layer in LAYERS for f in ROOT.glob(f"wargame/{layer}/**/*.py")]
     modules = {".".join(f.relative_to(ROOT).with_suffix("").parts): f for f in files}
     needs = {
         name: {".".join(each[:end]) for each in imports(file) for end in (None, -1)}
@@ -47,6 +43,13 @@ def test_no_imports_go_in_a_circle_below_the_files():
     }
     assert len(list(TopologicalSorter(needs).static_order())) == len(files) > 90
     assert "wargame.play.battle.orders" in needs["wargame.play.battle.battle"]
+
+
+def test_the_games_import_from_the_kit_alone():
+    for game in GAMES:
+        for file in (ROOT / "wargame" / "rules" / game).glob("*.py"):
+            ours = [name[1:3] for name in imports(file) if name[0] == "wargame"]
+            assert all(name[0] == "kit" or name == ["rules", game] for name in ours), file
 
 
 def test_every_package_is_listed_for_the_wheel():

@@ -64,7 +64,7 @@ class Umpire(Walker):
             expect(bar).to_contain_text("The end" if play.over else turn)
             out = self.top.locator(".wg-out")
             lost = [name for name, each in play.battle.units.items() if not each.fighting]
-            assert sorted(each.strip(" ✓") for each in out.all_text_contents()) == sorted(lost)
+            assert sorted(each.strip(" •") for each in out.all_text_contents()) == sorted(lost)
         super().check()
 
     def upload(self, path):

@@ -61,6 +61,17 @@ def lab(port: int | None, browser: bool, folder: Path | None) -> None:
     serve(lab=True, port=port, browser=browser, folder=folder)
 
 
+@main.command()
+@click.argument("folder", metavar="NAME", type=click.Path(path_type=Path))
+def new(folder: Path) -> None:
+    """Write the folder NAME: a game of your own, with one working section to build on."""
+    from wargame.files import scaffold
+
+    id = scaffold.write(folder)
+    click.echo(f"Wrote the game {id}. Install it beside the workbook, and start that again:")
+    click.echo(f'  "{sys.executable}" -m pip install -e "{folder.resolve()}"')
+
+
 for _group in (resolving, scenarios, balancing, learning, sharing):
     for _command in _group.COMMANDS:
         main.add_command(_command)

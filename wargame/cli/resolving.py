@@ -23,6 +23,8 @@ def rules(words: tuple[str, ...], as_json: bool) -> None:
 
     found = index.search(" ".join(words))
     clauses = index.clauses(found)
+    for id, fault in catalogue.FAULTS.items():
+        click.echo(f"{id} is left out: {fault}", err=True)
     if as_json:
         print_json([vars(clause) for clause in clauses])
         return

@@ -65,10 +65,10 @@ def export(source: str, output: Path, repo: str | None, frames: int | None) -> N
 def site(folder: Path, repo: str | None, frames: int | None) -> None:
     """Write the whole workbook as pages for any static host."""
     from wargame.files import addresses
-    from wargame.render import handouts, website
+    from wargame.render import website
 
     address = addresses.binder(repo) or addresses.USUAL
-    for path in website.publish(folder, address, frames or handouts.FRAMES):
+    for path in website.publish(folder, address, frames or website.FRAMES):
         click.echo(path)
     if not address.on_binder:
         click.echo(

@@ -1,30 +1,34 @@
-"""The rule catalogue: games, sections, clauses, readings and values, read from data/."""
+"""The rule catalogue: games, sections, clauses, readings and values, read from their data."""
 
-import tomllib
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache, cached_property
+from importlib.metadata import entry_points
 from importlib.resources import files
+from importlib.util import find_spec
 from pathlib import Path
-from typing import Any, Literal
+from traceback import extract_tb
+from typing import Any, Literal, TypeVar
 
 from wargame.core import checks
+from wargame.core.data import Strict, built, reading
 from wargame.core.fields import Control, Kind
 from wargame.core.teaching import Teaching, Term
-from wargame.errors import unknown
+from wargame.errors import InputError, unknown
 
-DATA = Path(str(files("wargame.data")))
+T = TypeVar("T")
+_Table = dict[str, Any]
+
+DATA, NOTEBOOKS = (Path(str(files(f"wargame.{name}"))) for name in ("data", "notebooks"))
 
 Status = Literal["stated", "sourced", "assumed", "your rulebook"]
 _KINDS: dict[type, Kind] = {bool: "flag", int: "whole", float: "real", str: "choice", list: "words"}
 
 
-def _read(game: str, name: str) -> dict[str, Any]:
-    return tomllib.loads((DATA / game / name).read_text("utf-8"))
-
-
 @dataclass(frozen=True)
-class Clause:
+class Clause(Strict):
     id: str
     section: str
     summary: str
@@ -64,7 +68,7 @@ class Value:
 
 
 @dataclass(frozen=True)
-class Choice:
+class Choice(Strict):
     label: str
     argument: str
 
@@ -90,10 +94,11 @@ class Reading:
 
 
 @dataclass(frozen=True)
-class Lesson:
+class Lesson(Strict):
     """All that a section says in words and data, as against code."""
 
     id: str
+    file: Path
     order: int
     title: str
     question: str
@@ -114,21 +119,67 @@ class Lesson:
 
     @cached_property
     def teaching(self) -> Teaching:
-        game, _, name = self.id.partition("-")
-        return Teaching.of(_read(game, f"course/{name}.toml"))
+        with reading(self.course_file, optional=True) as given:
+            return built(Teaching, given)
+
+    @property
+    def course_file(self) -> Path:
+        return self.file.parent.parent / "course" / self.file.name
 
 
 @dataclass(frozen=True)
-class Game:
+class _ValueEntry(Strict):
+    label: str
+    value: bool | int | float | str | list[Any]
+    status: Status
+    source: str = ""
+    bounds: tuple[int | float, int | float] | None = None
+    choices: tuple[str, ...] = ()
+    pattern: str = ""
+    length: tuple[int, int] | None = None
+    was: Any = None
+    unit: str = ""
+    step: int | float = 1
+    help: str = ""
+
+    def as_value(self, id: str, sources: Mapping[str, str]) -> Value:
+        value, kind = self.value, _KINDS[type(self.value)]
+        if kind in ("whole", "real") and not self.bounds:
+            raise InputError("is missing; give the least and the most, as [1, 6]", f"{id}.bounds")
+        shown: dict[str, Any] = {n: getattr(self, n) for n in ("choices", "unit", "step", "help")}
+        ends: Any = self.bounds or (None, None)
+        if isinstance(value, list):
+            ends = self.length or (len(value), len(value))
+            shown |= {"item": int if self.bounds else str}
+        default = tuple(value) if isinstance(value, list) else value
+        control = Control(f"values.{id}", self.label, kind, default, *ends, **shown)
+        entries: Any = self.bounds if kind == "words" else None
+        source = sources.get(self.source, self.source)
+        return Value(id, control, self.status, source, entries, self.pattern, self.was)
+
+
+class _Listed(dict[str, T]):
+    """What a file lists. A rule that asks for anything else is told where to add it."""
+
+    file = Path()
+
+    def __missing__(self, id: str) -> T:
+        raise InputError("is used by a rule, but is not listed; add it", id, str(self.file))
+
+
+@dataclass(frozen=True)
+class Game(Strict):
     id: str
-    order: int
-    name: str
+    folder: Path
     title: str
-    package: str
     credit: str
-    cover: str
-    """The section whose table stands for the game on the start page."""
-    sources: Mapping[str, str]
+    package: str
+    """The module that holds its `RULES`."""
+    name: str
+    order: int = 100
+    cover: str = ""
+    """The section whose table stands for the game on the start page, if not the first."""
+    sources: Mapping[str, str] = field(default_factory=dict)
     turn: str = "Turn"
     """What it calls one."""
     recruits: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
@@ -139,90 +190,135 @@ class Game:
     primer: Sequence[str] = ()
     """The values and readings that its primer lists, which a question need not tell again."""
 
-    @cached_property
-    def glossary(self) -> dict[str, Term]:
-        """The longest names first, so that "net hit" is found before "hit"."""
-        listed = sorted(_read(self.id, "glossary.toml").items(), key=lambda each: -len(each[0]))
-        return {name: Term(name, **entry) for name, entry in listed}
+    @property
+    def notebooks(self) -> Path:
+        return NOTEBOOKS if self.folder.parent == DATA else self.folder.parent / "notebooks"
+
+    @property
+    def front(self) -> str:
+        return self.cover or next(iter(self.lessons))
+
+    def _own(self, id: str) -> str:
+        if not id.startswith(f"{self.id}."):
+            raise InputError(f'should begin with "{self.id}.", and be in quotation marks', id)
+        return id
+
+    def _listed(self, name: str, make: Callable[[str, Any], T]) -> dict[str, T]:
+        with reading(file := self.folder / name, optional=True) as given:
+            found = _Listed({id: make(self._own(id), entry) for id, entry in given.items()})
+        found.file = file
+        return found
 
     @cached_property
     def values(self) -> dict[str, Value]:
-        return {id: self._value(id, **entry) for id, entry in _read(self.id, "values.toml").items()}
-
-    def _value(
-        self,
-        id: str,
-        label: str,
-        value: Any,
-        status: Status,
-        source: str = "",
-        bounds: tuple[Any, Any] = (None, None),
-        choices: tuple[str, ...] = (),
-        pattern: str = "",
-        was: Any = None,
-        **shown: Any,
-    ) -> Value:
-        path, source = f"values.{id}", self.sources.get(source, source)
-        if not isinstance(value, list):
-            kind = _KINDS[type(value)]
-            control = Control(path, label, kind, value, *bounds, choices=tuple(choices), **shown)
-            return Value(id, control, status, source, was=was)
-        shortest, longest = shown.pop("length", (len(value), len(value)))
-        shown |= {"choices": tuple(choices), "item": str if bounds[0] is None else int}
-        control = Control(path, label, "words", tuple(value), shortest, longest, **shown)
-        entry_bounds = None if bounds[0] is None else bounds
-        return Value(id, control, status, source, entry_bounds, pattern, was)
+        return self._listed(
+            "values.toml",
+            lambda id, entry: built(_ValueEntry, entry, id).as_value(id, self.sources),
+        )
 
     @cached_property
     def readings(self) -> dict[str, Reading]:
-        return {
-            id: Reading(
-                id, entry.pop("question"), {key: Choice(**each) for key, each in entry.items()}
-            )
-            for id, entry in _read(self.id, "readings.toml").items()
-        }
+        def made(id: str, entry: Any) -> Reading:
+            tables = built(_Table, entry, id)
+            asked = {"question": tables.pop("question")} if "question" in tables else {}
+            return built(Reading, asked, id, id=id, choices=tables)
+
+        return self._listed("readings.toml", made)
+
+    @cached_property
+    def glossary(self) -> dict[str, Term]:
+        """The longest names first, so that "net hit" is found before "hit"."""
+        with reading(self.folder / "glossary.toml", optional=True) as given:
+            names = sorted(given, key=len, reverse=True)
+            return {name: built(Term, given[name], name, name=name) for name in names}
 
     @cached_property
     def lessons(self) -> dict[str, Lesson]:
-        found = (self._lesson(file.stem) for file in (DATA / self.id / "sections").glob("*.toml"))
+        found = [*map(self._lesson, (self.folder / "sections").glob("*.toml"))]
+        if not found:
+            raise InputError(
+                "should hold a file for each section", file=str(self.folder / "sections")
+            )
         return {lesson.id: lesson for lesson in sorted(found, key=lambda lesson: lesson.order)}
 
-    def _lesson(self, name: str) -> Lesson:
-        id, entry = f"{self.id}-{name}", _read(self.id, f"sections/{name}.toml")
-        clauses = entry.pop("clauses", {})
-        return Lesson(
-            id=id,
-            controls=tuple(entry.pop("controls")),
-            handout=tuple(entry.pop("handout")),
-            clauses=tuple(Clause(clause, id, **each) for clause, each in clauses.items()),
-            **entry,
-        )
+    def _lesson(self, file: Path) -> Lesson:
+        id = f"{self.id}-{file.stem}"
+        with reading(file) as given:
+            listed = built(_Table, given.get("clauses", {}), "clauses").items()
+            clauses = [
+                built(Clause, e, f"clauses.{c}", id=self._own(c), section=id) for c, e in listed
+            ]
+            first = [*built(_Table, given.get("first", {}), "first")]
+            usual = {"controls": first, "handout": first[:3]}
+            return built(Lesson, usual | given, id=id, file=file, clauses=clauses)
 
     @cached_property
     def pages(self) -> dict[str, str]:
         """Its course in order: each notebook's name, and its title."""
+
+        def if_written(page: str, title: str) -> dict[str, str]:
+            return {page: title} if (self.notebooks / f"{page}.ipynb").exists() else {}
+
         sections = {id: lesson.title for id, lesson in self.lessons.items()}
-        return {f"{self.id}-primer": "First steps", **sections, f"{self.id}-test": "Final test"}
+        primer, test = f"{self.id}-primer", f"{self.id}-test"
+        return if_written(primer, "First steps") | sections | if_written(test, "Final test")
 
     @cached_property
     def clauses(self) -> dict[str, Clause]:
         return {clause.id: clause for each in self.lessons.values() for clause in each.clauses}
 
 
+def game_in(folder: Path, id: str, package: str = "") -> Game:
+    with reading(folder / "game.toml") as given:
+        usual = {"name": id, "package": package}
+        game = built(Game, usual | given, id=id, folder=folder)
+        if game.front not in game.lessons:
+            raise unknown("section", game.front, game.lessons, "cover")
+    return game
+
+
+def _installed(id: str, package: str) -> Game:
+    if not re.fullmatch("[a-z][a-z0-9]*", id) or (DATA / id).exists():
+        raise InputError(f"cannot call its game {id!r}; use other lower-case letters", file=package)
+    if not (spec := find_spec(package)) or not spec.origin:
+        raise InputError("is installed as a game, but cannot be found", file=package)
+    return game_in(Path(spec.origin).parent / "data", id, package)
+
+
+FAULTS: dict[str, InputError] = {}
+"""Why each game that has been left out was left out."""
+
+
+@contextmanager
+def sparing_the_others(id: str) -> Iterator[None]:
+    """For work on every game in turn: a fault in one is noted, and the rest go on."""
+    try:
+        yield
+    except InputError as error:
+        FAULTS[id] = error
+    except Exception as error:
+        place = extract_tb(error.__traceback__)[-1]
+        FAULTS[id] = InputError(repr(error), f"line {place.lineno}", place.filename)
+
+
 @cache
 def games() -> dict[str, Game]:
-    found = (
-        Game(file.parent.name, **tomllib.loads(file.read_text("utf-8")))
-        for file in DATA.glob("*/game.toml")
-    )
-    return {game.id: game for game in sorted(found, key=lambda game: game.order)}
+    """The workbook's own, and then any that are installed."""
+    found = []
+    for file in DATA.glob("*/game.toml"):
+        with sparing_the_others(file.parent.name):
+            found.append(game_in(file.parent, file.parent.name))
+    for entry in entry_points(group="wargame.games"):
+        with sparing_the_others(entry.name):
+            found.append(_installed(entry.name, entry.value))
+    return {game.id: game for game in sorted(found, key=lambda game: (game.order, game.id))}
 
 
 def game_of(id: str) -> Game:
     """The game that a section, clause, reading or value belongs to."""
     prefix = id.replace("-", ".").partition(".")[0]
     if prefix not in games():
-        raise unknown("game", prefix, games())
+        raise FAULTS.get(prefix) or unknown("game", prefix, games())
     return games()[prefix]
 
 

@@ -201,7 +201,9 @@ def explained(error: ValidationError) -> InputError:
         return cause.within(path)
     if first["type"] == "missing":
         return InputError("is missing; add it", path)
-    if first["type"] == "model_type":
+    if first["type"] == "unexpected_keyword_argument":
+        return InputError("is not a key that belongs here; check its spelling", path)
+    if first["type"] in ("model_type", "dataclass_type"):
         return InputError(f"should be a table of keys, not {quoted(first['input'])}", path)
     problem = re.sub(r"^(Input|Tuple|String|Value error,) | after validation", "", first["msg"])
     problem = problem.replace("valid tuple", "list").replace("valid integer", "whole number")

@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any, ClassVar, TypeVar
 
 from wargame.core import checks, limits
-from wargame.core.catalogue import DATA, Status
+from wargame.core.catalogue import Status, game_of
 from wargame.core.fields import field
 from wargame.core.model import Model, tidied, value_at
 from wargame.errors import InputError, inside, unknown
@@ -82,7 +82,7 @@ class Unit(Piece):
     """
 
     sheet: ClassVar[str]
-    """The roster, under data/: a name, the figures, and which of them the rules have `stated`.
+    """The roster, as "GAME/FILE": a name, the figures, and which of them the rules have `stated`.
     It may also list some as `sourced`, with their `source`. The rest are assumed."""
 
     stock: ClassVar[Mapping[str, str]]
@@ -194,6 +194,7 @@ def _units_in(holder: object, path: str = "") -> Iterator[tuple[str, Unit]]:
 @cache
 def sheet_rows(sheet: str) -> dict[str, list[Row]]:
     rows: dict[str, list[Row]] = {}
-    for row in csv.DictReader((DATA / sheet).read_text("utf-8").splitlines()):
+    game, _, name = sheet.partition("/")
+    for row in csv.DictReader((game_of(game).folder / name).read_text("utf-8-sig").splitlines()):
         rows.setdefault(row["name"].casefold(), []).append(row)
     return rows

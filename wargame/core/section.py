@@ -14,7 +14,7 @@ from wargame.core.rulebook import Book
 from wargame.core.ruling import Forbidden, Reason, Ruling, Use, Verdict
 from wargame.core.situation import Situation
 from wargame.dice import Dice
-from wargame.errors import unknown
+from wargame.errors import InputError, inside, unknown
 from wargame.scene.shapes import Scene
 
 S = TypeVar("S", bound=Situation)
@@ -65,7 +65,15 @@ class Section(Generic[S]):
     @cached_property
     def opening(self) -> S:
         """The situation that the page starts with."""
-        return self.change(self.situation(), self.lesson.opening)
+        lesson, known = self.lesson, {*self.situation.model_fields, *(self.dials or ())}
+        try:
+            for key in ("first", "controls", "handout"):
+                for name in {path.partition(".")[0] for path in getattr(lesson, key)} - known:
+                    raise unknown("field or dial", name, known, key)
+            with inside("opening"):
+                return self.change(self.situation(), lesson.opening)
+        except InputError as error:
+            raise error if error.file else error.in_file(lesson.file) from None
 
     def change(
         self,

@@ -5,11 +5,13 @@ docs/courses.md gives the meaning of every key.
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Self
+from typing import Any
+
+from wargame.core.data import Strict
 
 
 @dataclass(frozen=True)
-class Term:
+class Term(Strict):
     name: str
     means: str
     forms: Sequence[str] = ()
@@ -21,7 +23,7 @@ class Term:
 
 
 @dataclass(frozen=True)
-class Mistake:
+class Mistake(Strict):
     """A usual error. Someone who makes it answers `as_if` the situation were changed so."""
 
     rule: str
@@ -30,7 +32,7 @@ class Mistake:
 
 
 @dataclass(frozen=True)
-class Card:
+class Card(Strict):
     """Figures that go with a question: those `of` a piece, or a chart with a `title`."""
 
     text: str
@@ -39,13 +41,13 @@ class Card:
 
 
 @dataclass(frozen=True, eq=False)
-class Drill:
+class Drill(Strict):
     """Questions on one clause: the opening, with any one value for each path that it varies."""
 
     rule: str
     vary: Mapping[str, list[Any]]
-    tell: str = ""
-    ask: Mapping[str, str] = field(default_factory=dict)
+    tell: str
+    ask: Mapping[str, str]
     cards: Sequence[str] = ()
     order: str = ""
     dice: Mapping[str, str] = field(default_factory=dict)
@@ -55,7 +57,7 @@ class Drill:
 
 
 @dataclass(frozen=True)
-class Goal:
+class Goal(Strict):
     """One thing that the resolver must find, for a task to be done."""
 
     says: str
@@ -75,7 +77,7 @@ class Goal:
 
 
 @dataclass(frozen=True, eq=False)
-class Task:
+class Task(Strict):
     id: str
     title: str
     text: str
@@ -91,7 +93,7 @@ class Task:
 
 
 @dataclass(frozen=True)
-class Beat:
+class Beat(Strict):
     """One roll of a worked example. One that names an `order` begins it."""
 
     say: str
@@ -100,7 +102,7 @@ class Beat:
 
 
 @dataclass(frozen=True, eq=False)
-class Example:
+class Example(Strict):
     title: str
     text: str
     position: Mapping[str, Any]
@@ -108,7 +110,7 @@ class Example:
 
 
 @dataclass(frozen=True, eq=False)
-class Teaching:
+class Teaching(Strict):
     mistakes: Sequence[Mistake] = ()
     drills: Sequence[Drill] = ()
     tasks: Sequence[Task] = ()
@@ -118,17 +120,3 @@ class Teaching:
     usual: str = ""
     """What holds in every question, unless it says otherwise."""
     usual_paths: Sequence[str] = ()
-
-    @classmethod
-    def of(cls, file: dict[str, Any]) -> Self:
-        tasks, examples = file.get("tasks", ()), file.get("examples", ())
-        parts: dict[str, Any] = {
-            "mistakes": [Mistake(**each) for each in file.get("mistakes", ())],
-            "drills": [Drill(**each) for each in file.get("drills", ())],
-            "tasks": [Task(**t | {"goals": [Goal(**g) for g in t["goals"]]}) for t in tasks],
-            "examples": [
-                Example(**e | {"rolls": [Beat(**r) for r in e["rolls"]]}) for e in examples
-            ],
-            "cards": {name: Card(**each) for name, each in file.get("cards", {}).items()},
-        }
-        return cls(**file | parts)

@@ -2,39 +2,26 @@
 
 import csv
 import re
-import unicodedata
 from collections.abc import Collection, Iterable
 from io import StringIO
 from typing import NamedTuple
 
 from wargame.core.fields import Control
-from wargame.errors import InputError, printable, quoted
+from wargame.errors import InputError, quoted
 from wargame.files import documents
-from wargame.files.spreadsheets import FORMULA_STARTS
-
-MOST_ROWS = 20_000
-MOST_COLUMNS = 100
-CELL_CHARACTERS = 1_000
+from wargame.files.spreadsheets import (
+    MOST_COLUMNS,
+    MOST_ROWS,
+    RESAVE,
+    Written,
+    as_text,
+)
 
 DASHES = ("-", "–", "—", "−")
 _NUMBER = r"[+-]?(?:\d{1,9}(?:[.,]\d{1,20})?|[.,]\d{1,20})(?:e[+-]?\d\d?)?"
 _INCHES = r"""(?:["”“″]|''|in\.?|inch(?:es)?)"""
 _METRIC = rf"{_NUMBER} ?cm"
 _LENGTH = rf"(?:{_METRIC} ?/ ?(?=.*{_INCHES}))?({_NUMBER}) ?(?:{_INCHES}(?: ?[/(] ?{_METRIC}\)?)?)?"
-_ERROR = re.compile(r"#[A-ZÀ-Ý¡¿/0_]{3,12}[!?]|#N/?[ADV]|Err:\d{3}|###+")
-RESAVE = "save it again as .xlsx or as CSV"
-
-
-Written = tuple[str, int, list[str]]
-"""A worksheet's name, a row's number, and the row."""
-
-
-class Doubt(str):
-    """Stands for a cell whose value cannot be told, and says why."""
-
-
-class Spanned(str):
-    """The text of a merged cell, in a column after its first."""
 
 
 class Line(NamedTuple):
@@ -92,17 +79,6 @@ def _csv_rows(content: bytes, headings: Collection[str]) -> Iterable[Written]:
             yield "", number, [as_text(cell) for cell in row[:MOST_COLUMNS]]
     except csv.Error as error:
         raise InputError(f"cannot be read ({error}); {RESAVE}", f"row {number + 1}") from None
-
-
-def as_text(cell: object) -> str:
-    if cell is None:
-        return ""
-    text = f"{cell:.12g}" if isinstance(cell, float) else str(cell)[:CELL_CHARACTERS]
-    text = " ".join(unicodedata.normalize("NFC", re.sub("[\ufeff\u200b]", "", text)).split())
-    if _ERROR.fullmatch(text := printable(text)):
-        return Doubt(f"shows the error {text}; mend its formula, or type the value in")
-    # An apostrophe is how a spreadsheet is told that `=1+1` is text.
-    return text[1:] if text.startswith("'") and text[1:].startswith(FORMULA_STARTS) else text
 
 
 def figure(cell: str, control: Control) -> str:

@@ -1,8 +1,10 @@
 """Scenario files, and the scenarios that come with the workbook."""
 
 from functools import cache
+from pathlib import Path
 
-from wargame.core.catalogue import DATA, games
+from wargame.core.catalogue import DATA, games, sparing_the_others
+from wargame.core.data import reading
 from wargame.core.model import flattened
 from wargame.errors import InputError, unknown
 from wargame.files import documents
@@ -10,7 +12,6 @@ from wargame.files.documents import FORMAT, Document
 from wargame.play.battle import Battle, Play, Scenario
 
 KIND = "scenario"
-_SHELF = DATA / "scenarios"
 
 
 def from_document(document: Document) -> Scenario:
@@ -49,25 +50,33 @@ def _document_of(in_full: Document) -> Document:
 
 
 @cache
+def _shelf() -> dict[str, Path]:
+    folders = (DATA, *(game.folder for game in games().values()))
+    found = {file.stem.lower(): file for each in folders for file in each.glob("scenarios/*.toml")}
+    return dict(sorted(found.items()))
+
+
+@cache
 def titles() -> dict[str, str]:
     """The title of each shipped scenario by its name, without loading any game."""
-    return {name: _document(name)["title"] for name in names()}
+    found = {}
+    for name, file in _shelf().items():
+        with sparing_the_others(name), reading(file) as document:
+            found[name] = str(document.get("title", name))
+    return found
 
 
 def names() -> list[str]:
-    return sorted(file.stem for file in _SHELF.glob("*.toml"))
+    return [*_shelf()]
 
 
 def scenario(name: str) -> Scenario:
     """One shipped scenario."""
     if name.lower() not in names():
         raise unknown("scenario", name, names())
-    return from_document(_document(name.lower()))
+    with reading(_shelf()[name.lower()]) as document:
+        return from_document(documents.check_format(document))
 
 
 def shipped() -> dict[str, Scenario]:
     return {name: scenario(name) for name in names()}
-
-
-def _document(name: str) -> Document:
-    return documents.parse(documents.read_bytes(_SHELF / f"{name}.toml"))

@@ -15,8 +15,8 @@ from wargame.core.model import Model
 from wargame.core.piece import Row, Unit, sheet_rows
 from wargame.errors import InputError, inside, quoted, unknown
 from wargame.files import cells, documents
-from wargame.files.cells import Doubt, Line, Spanned
-from wargame.files.spreadsheets import csv_text
+from wargame.files.cells import Line
+from wargame.files.spreadsheets import Doubt, Spanned, csv_text
 from wargame.scene.shapes import Grid
 from wargame.wording import spoken
 
@@ -172,9 +172,9 @@ def _kind_under(line: Line, known: Sequence[type[Unit]]) -> type[Unit] | None:
 
     kind = max(known, key=matches)
     if matches(kind) < len(plain):  # Loading the other games is slow.
-        kind = max(
-            [kind, *(each for game in catalogue.games() for each in kinds(game))], key=matches
-        )
+        for game in catalogue.games():
+            with catalogue.sparing_the_others(game):
+                kind = max([kind, *kinds(game)], key=matches)
     return kind if matches(kind) >= 3 else None
 
 

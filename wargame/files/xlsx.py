@@ -13,7 +13,7 @@ from openpyxl import load_workbook
 from openpyxl.utils import coordinate_to_tuple, range_boundaries
 
 from wargame.errors import InputError
-from wargame.files.cells import (
+from wargame.files.spreadsheets import (
     MOST_COLUMNS,
     MOST_ROWS,
     RESAVE,

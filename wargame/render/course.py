@@ -49,7 +49,7 @@ def overview(game: Game, marks: progress.Progress, mine: HouseRules) -> Markup:
     """What its questions take as read, its pages in order, and its terms."""
     own, known = mine.settings(), game.values | game.readings
     controls = {id: known[id].control for id in game.primer}
-    taken = [(id, c.label, told(c, own.get(c.path, c.value))) for id, c in controls.items()]
+    taken = [(id, c.label, c.help, told(c, own.get(c.path, c.value))) for id, c in controls.items()]
     terms = sorted(game.glossary.values(), key=lambda each: each.name.lower())
     pages = progress.course(game, marks)
     return render("course.html", game=game, taken=taken, pages=pages, terms=terms)

@@ -7,6 +7,7 @@ from markupsafe import Markup
 
 from wargame.core.catalogue import Game, game_with_page
 from wargame.play.learning.index import pattern, term_in
+from wargame.wording import capitalised
 
 _LEFT_ALONE = re.compile(r"<(/?)(a|button|cite|code|dfn|h\d|kbd|script|style|summary|th)\b")
 _TERM = Markup('<dfn class="wg-term" tabindex="0" aria-description="{}">{}</dfn>')
@@ -25,7 +26,7 @@ def explainer(game: Game | None) -> Callable[[str], Markup]:
         if (term := term_in(game, found)).name in met:
             return found[0]
         met.add(term.name)
-        return str(_TERM.format(term.means, Markup(found[0])))
+        return str(_TERM.format(f"{capitalised(term.name)}. {term.means}", Markup(found[0])))
 
     def explain(html: str) -> Markup:
         parts, depth = re.split("(<[^>]*>)", str(html)), 0

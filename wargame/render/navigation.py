@@ -35,16 +35,21 @@ def bar(page: str) -> Markup:
 
 def contents(marks: progress.Progress) -> Markup:
     """Every course under a picture of its game, and the next step in each that has been begun."""
-    games = catalogue.games().values()
-    steps = [(game, step) for game in games if (step := progress.next_step(game, marks))]
-    listed = [(game, progress.course(game, marks), *_cover(game.id)) for game in games]
-    return render("contents.html", games=listed, steps=steps, club=_AT_THE_CLUB)
+    steps, listed = [], []
+    for game in catalogue.games().values():
+        with catalogue.sparing_the_others(game.id):
+            listed.append((game, progress.course(game, marks), *_cover(game.id)))
+            steps += [(game, step)] if (step := progress.next_step(game, marks)) else []
+    faults = (html.problem(f"“{id}” is left out. {why}") for id, why in catalogue.FAULTS.items())
+    return Markup().join(faults) + render(
+        "contents.html", games=listed, steps=steps, club=_AT_THE_CLUB
+    )
 
 
 @cache
 def _cover(id: str) -> tuple[Markup, str]:
     game = catalogue.games()[id]
-    section = rules.section(game.cover)
+    section = rules.section(game.front)
     board = section.scene(section.opening).boards[0]
     picture = html.image(board_svg(board, lettered=False), f"{game.title}: {section.lesson.title}")
     return picture, board.ground.fill

@@ -115,14 +115,12 @@ def marking_html(question: Question, chosen: Option) -> Markup:
     return render("marking.html", **given)
 
 
-def sheet_html(questions: Sequence[Question], *, folded: bool, pictures: bool = True) -> Markup:
+def sheet_html(questions: Sequence[Question], *, folded: bool) -> Markup:
     """With each answer folded under its question, or all of them on a page of their own."""
     entries = [
         {
             "question": each,
-            "picture": pictures
-            and (board := board_of(each))
-            and html.board_figure(board, reveal=False),
+            "picture": (board := board_of(each)) and html.board_figure(board, reveal=False),
             "asked": question_html(each),
             "reasoning": reasoning(each),
         }

@@ -64,6 +64,8 @@ def table(rows: Sequence[Row], mine: HouseRules) -> Markup:
 
 
 def still() -> Markup:
-    games = catalogue.games().values()
-    rows = [(each.title, str(len([*checking.unranked(each.id)]))) for each in games]
+    rows = []
+    for game in catalogue.games().values():
+        with catalogue.sparing_the_others(game.id):
+            rows.append((game.title, str(len([*checking.unranked(game.id)]))))
     return Markup('<div class="wg">{}</div>').format(html.grids([Grid("", ("Game", "Rows"), rows)]))

@@ -15,8 +15,9 @@ from wargame.play.forecasts.chances import Advice
 from wargame.play.odds.outlook import Outlook
 from wargame.render import html, narration
 from wargame.render.environment import render
-from wargame.wording import capitalised, percent
+from wargame.wording import capitalised, noted, percent
 
+_WELL = "in good order"
 _FEW = 3
 """More orders of one kind than this are folded, unless they have a chance to show."""
 
@@ -42,7 +43,9 @@ def chances(order: UnitOrder) -> str:
 def spent(piece: Piece) -> list[str]:
     """What it has done this turn."""
     names = (name for name, blank in piece.memory().items() if piece.get(name) != blank)
-    return [piece.controls()[name].label.partition(",")[0].lower() for name in names]
+    labels = {name: piece.controls()[name].label.partition(",")[0] for name in names}
+    counts = {name: f": {piece.get(name)}" * (type(piece.get(name)) is int) for name in labels}
+    return [label[0].lower() + label[1:] + counts[name] for name, label in labels.items()]
 
 
 def units(battle: Battle, picked: str) -> Markup:
@@ -103,7 +106,7 @@ def coming(play: Play, advice: Sequence[Advice]) -> Markup:
 def harm(before: Battle, after: Battle) -> Iterator[str]:
     for name, piece in after.units.items():
         if piece.condition != before.units[name].condition:
-            yield f"{name}: {piece.condition or 'in good order'}."
+            yield f"{name}: {piece.condition or _WELL}."
 
 
 def needed(before: Moment, moment: Moment) -> str:
@@ -131,9 +134,16 @@ def latest(scenario: Setup, moments: Sequence[Moment]) -> Markup:
     """As `news`. Several orders, such as the workbook's whole turn, are summed up in one card."""
     if len(moments) < 3:
         return news(scenario, moments)
-    harmed = " ".join(harm(moments[0].battle, moments[-1].battle)) or "Nobody was harmed."
-    titles = [each.title for each in moments[1:]]
+    changes = harm(moments[0].battle, moments[-1].battle)
+    harmed = " ".join(each for each in changes if _WELL not in each) or "Nobody was harmed."
+    last_rolls = (next((t.result for t in m.log[::-1] if t.dice), "") for m in moments[1:])
+    titles = map(noted, (each.title for each in moments[1:]), last_rolls)
     return render("latest.html", harm=harmed, titles=titles, cards=news(scenario, moments))
+
+
+def outset(scenario: Setup, workbook: str) -> Markup:
+    """What to do, before anything has been played. `workbook` is the side that it has."""
+    return render("outset.html", s=scenario, workbook=workbook)
 
 
 def bars(scenario: Setup, title: str, rows: Sequence[tuple[str, Any]], note: str = "") -> Markup:

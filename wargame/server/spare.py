@@ -23,9 +23,11 @@ def _warm_up() -> Iterator[object]:
     for name in ("Panel", *wargame.__all__):
         yield getattr(wargame, name)
     for id in catalogue.lessons():
-        section = wargame.section(id)
-        ruling = section.resolve(section.opening)
-        yield html.picture(ruling, section.scene(section.opening, ruling))
+        with catalogue.sparing_the_others(catalogue.game_of(id).id):
+            section = wargame.section(id)
+            ruling = section.resolve(section.opening)
+            html.picture(ruling, section.scene(section.opening, ruling))
+        yield id
 
 
 def _wait() -> bytes:

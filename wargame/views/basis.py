@@ -1,7 +1,6 @@
 """The drawers that show what a ruling rests on, and its odds in full."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import ipywidgets as w
 
@@ -11,11 +10,9 @@ from wargame.core.ruling import Basis
 from wargame.forms import controls
 from wargame.render import html
 from wargame.render.text import standing
+from wargame.views.desk import Desk
 from wargame.views.form import Form, Row
 from wargame.views.widgets import button, markup, plain, row, stack
-
-if TYPE_CHECKING:
-    from wargame.views.panel import Panel
 
 _HEADINGS = {
     "your rulebook": "From your rulebook",
@@ -30,7 +27,7 @@ _HEADINGS = {
 class Assumptions:
     """Each value, reading and figure behind the ruling, to be changed in place."""
 
-    def __init__(self, panel: "Panel") -> None:
+    def __init__(self, panel: Desk) -> None:
         self._panel = panel
         self.form = Form(panel.edit, wordy=True)
         self.everything = w.Checkbox(
@@ -75,7 +72,7 @@ class Assumptions:
 
 
 class Fractions:
-    def __init__(self, panel: "Panel") -> None:
+    def __init__(self, panel: Desk) -> None:
         self._panel, self.widget = panel, markup()
 
     def refresh(self) -> None:

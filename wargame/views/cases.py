@@ -1,7 +1,5 @@
 """A case worth trying: a situation with its answer, and a button that loads it."""
 
-from typing import TYPE_CHECKING
-
 from wargame.core.piece import corrected
 from wargame.core.situation import Situation
 from wargame.dice import Throw
@@ -11,16 +9,14 @@ from wargame.render.environment import render
 from wargame.render.orders import Report
 from wargame.render.svg import board_svg
 from wargame.render.text import log_lines
+from wargame.views.desk import Desk
 from wargame.views.display import Shown, page_part
 from wargame.views.state import State
 from wargame.views.widgets import button, markup, row
 
-if TYPE_CHECKING:
-    from wargame.views.panel import Panel
-
 
 class Case(Shown):
-    def __init__(self, panel: "Panel", title: str, situation: Situation, log: list[Throw]) -> None:
+    def __init__(self, panel: Desk, title: str, situation: Situation, log: list[Throw]) -> None:
         self._panel, self._title, self._log, self.situation = panel, title, log, situation
         self.card = markup()
         self.load = button("Load it into the panel above", lambda: panel.guarded(self._load))

@@ -1,12 +1,16 @@
 """How a view appears in a notebook: live where there is a kernel, and still where there is not."""
 
 import os
+import re
 from collections.abc import Callable
+from itertools import count
 from typing import Any
 
 from wargame.errors import InputError
 from wargame.render.environment import stylesheet
 from wargame.views.widgets import Widget, box, markup
+
+_PICTURE = re.compile(r'<img class="wg-image"[^>]*>')
 
 
 def served_live() -> bool:
@@ -41,6 +45,8 @@ class Shown:
     """A view with three faces: its widget, a still picture, and text for nbval to check."""
 
     widget: Widget
+    stored_pictures = 0
+    """How many of the still's pictures a notebook keeps. They are most of its size."""
 
     def text(self) -> str:
         raise NotImplementedError
@@ -48,8 +54,13 @@ class Shown:
     def still(self) -> str:
         raise NotImplementedError
 
+    def _stored(self) -> str:
+        kept = self.stored_pictures
+        pictures = count(1)
+        return _PICTURE.sub(lambda found: found[0] * (next(pictures) <= kept), str(self.still()))
+
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
         bundle: dict[str, Any] = self.widget._repr_mimebundle_()
         if not served_live():
-            bundle |= {"text/plain": self.text(), "text/html": str(self.still())}
+            bundle |= {"text/plain": self.text(), "text/html": self._stored()}
         return bundle

@@ -9,17 +9,17 @@ from wargame.core import catalogue
 from wargame.files import documents, progress
 from wargame.render import course as shown
 from wargame.render import html, navigation
-from wargame.render.environment import render, stylesheet
+from wargame.render.environment import render
 from wargame.views.display import Shown, attempt, page_part, served_live
-from wargame.views.learning.house import my_rules
-from wargame.views.learning.progress import Kept
+from wargame.views.house_rules import my_rules
+from wargame.views.progress import KeptProgress
 from wargame.views.transfer import download_link, uploader
 from wargame.views.widgets import markup, row
 
 
 class Contents(Shown):
     def __init__(self) -> None:
-        self.progress, self.listing = Kept(), markup()
+        self.progress, self.listing = KeptProgress(), markup()
         self._download, self.problem = markup(), markup()
         self.open = uploader("Open saved progress", ".toml", self._open)
         files = row(self._download, self.open)
@@ -44,14 +44,14 @@ class Contents(Shown):
         return "\n".join(page for game in catalogue.games().values() for page in game.pages)
 
     def still(self) -> str:
-        return stylesheet() + navigation.contents({})
+        return navigation.contents({})
 
 
 class Course(Shown):
     def __init__(self, game: str) -> None:
         self._game, self.listing = catalogue.game_of(game), markup()
-        self._house, problem = my_rules(rules.section(self._game.cover).opening)
-        self.progress = Kept(seen=[*self._game.pages][:1])
+        self._house, problem = my_rules(rules.section(self._game.front).opening)
+        self.progress = KeptProgress(seen=[*self._game.pages][:1])
         self.widget = page_part(self.progress, markup(problem), self.listing)
         self.progress.followers.append(self._show)
         self._show()
@@ -63,7 +63,7 @@ class Course(Shown):
         return "\n".join(self._game.pages)
 
     def still(self) -> str:
-        return f"{stylesheet()}{self.listing.value}"
+        return str(self.listing.value)
 
 
 def contents() -> Contents:

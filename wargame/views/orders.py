@@ -2,19 +2,16 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 from wargame.dice import Replay, Roller, Throw, Thrower
 from wargame.render.orders import card
+from wargame.views.desk import Desk
 from wargame.views.tray import Tray, Typed
 from wargame.views.widgets import box, button, reveal, row
 
-if TYPE_CHECKING:
-    from wargame.views.panel import Panel
-
 
 class Orders:
-    def __init__(self, panel: "Panel") -> None:
+    def __init__(self, panel: Desk) -> None:
         self._panel, self.tray = panel, Tray(self, panel.guarded)
         self.buttons = {
             order.id: button(order.label, partial(self._pressed, order.id), primary=not place)

@@ -1,6 +1,6 @@
 """The live panel of one section. It holds no rules and knows no game by name."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -8,38 +8,32 @@ from typing import Any
 import ipywidgets as w
 from IPython.display import HTML
 
-from wargame import rules
-from wargame.core.piece import Unit, corrected
-from wargame.core.ruling import Ruling
 from wargame.core.situation import Situation
-from wargame.errors import InputError
-from wargame.files import own_units, sheets
-from wargame.forms import controls, naming
+from wargame.files import sheets
+from wargame.forms import controls
 from wargame.play.learning.tasks import after_orders
 from wargame.render import html, plots
 from wargame.render.describing import panel_text
-from wargame.render.environment import stylesheet
-from wargame.render.orders import Report
-from wargame.scene.shapes import Chart, Scene
+from wargame.scene.shapes import Chart
 from wargame.views import learning, navigation, sharing
 from wargame.views.basis import Assumptions, Fractions
 from wargame.views.board import BoardView
 from wargame.views.cases import Case
 from wargame.views.charts import ChartView
+from wargame.views.desk import Desk
 from wargame.views.display import Shown, attempt, page_part
 from wargame.views.drawers import Drawer, Drawers
 from wargame.views.form import Form, Row
 from wargame.views.gallery import Gallery
-from wargame.views.history import History
 from wargame.views.orders import Orders
 from wargame.views.settings import Settings
 from wargame.views.state import State
-from wargame.views.tab import Kept, Tab
+from wargame.views.tab import Kept
 from wargame.views.widgets import box, button, markup, plain, reveal, row, update
 
 MORE = "More controls, pieces and terrain"
 _EDITOR = ".wg-desk .wg-drawer"
-DRAWERS: dict[str, dict[str, Callable[["Panel"], Drawer]]] = {
+DRAWERS: dict[str, dict[str, Callable[[Desk], Drawer]]] = {
     "What if?": {
         "Pin and compare": learning.WhatIf,
         "Sweep a control": learning.Sweep,
@@ -60,22 +54,12 @@ DRAWERS: dict[str, dict[str, Callable[["Panel"], Drawer]]] = {
 }
 
 
-class Panel(Shown):
-    situation: Situation
-    """The present state, under the reader's house rules."""
-    ruling: Ruling
-    scene: Scene
+class Panel(Desk, Shown):
+    stored_pictures = 1
 
     def __init__(self, start: str | Situation) -> None:
         """Opens on a situation, or on the opening of the section with that id."""
-        self.section = rules.section(start if isinstance(start, str) else start.section)
-        self._given = None if isinstance(start, str) else start
-        self.house, self.house_problem = learning.my_rules(self._given or self.section.opening)
-        self.progress = learning.Kept(seen=(each.id for each in self.section.lesson.clauses))
-        self.followers: list[Callable[[], object]] = []
-        """Called when the house rules change."""
-        self.history = History(State.of(self.opening))
-        self.tab = Tab(self.section.id, self._restore, self.take_up_rules)
+        super().__init__(start)
         self.controls = Form(self.edit)
         self.orders = Orders(self)
         self.board = BoardView(self.change, pick=self._pick, guard=self.guarded)
@@ -125,10 +109,6 @@ class Panel(Shown):
         self.refresh()
         attempt(lambda: self.tab.arrive(by_link=isinstance(start, str)), self._bad_link)
 
-    @property
-    def opening(self) -> Situation:
-        return self._given or corrected(self.section.opening)
-
     def _bad_link(self, problem: str) -> None:
         """The opening's answer must not be taken for the link's."""
         self.verdict.value = html.problem(f"{problem}. Below is the page's usual opening.")
@@ -158,86 +138,11 @@ class Panel(Shown):
             self.guarded(lambda: self.drawer(MORE).choose(path))
             self.tab.reveal(_EDITOR)
 
-    def _restore(self, situation: Situation, query: str) -> None:
-        self._rule_on(state := State.at(situation, query))
-        self.history = History(state)
-        self.refresh()
-
     def _address(self) -> Kept | None:
         state = replace(self.history.present, report=None)
         return None if state == State.of(self.opening) else state.address()
 
-    def open(self, situation: Situation, told: Report | None = None) -> None:
-        """Take up a situation from a link, a file or a case. It outranks house rules."""
-        state = State.of(situation, self.history.present.mine)
-        self.go_to(replace(state, report=told))
-
-    def load(self, situation: Situation, told: Report | None = None) -> None:
-        """Like `open`, from a button further down the page."""
-        self.open(situation, told)
-        self.tab.reveal(".wg-top", "start")
-
-    def set(self, changes: Mapping[str, Any]) -> None:
-        """Move controls from Python: `panel.set({"firer.turret": 30})`."""
-        self.go_to(self.history.present.changed(changes, self.house))
-
-    def change(self, changes: Mapping[str, Any]) -> bool:
-        """Like `set`, for a gesture: bad input is shown on the page."""
-
-        def move() -> None:
-            after = self.history.present.changed(changes, self.house)
-            self.go_to(after, self.tab.gesture(tuple(changes)))
-
-        return self.guarded(move)
-
-    def edit(self, path: str, value: Any) -> bool:
-        return self.change({path: value})
-
-    def go_to(self, state: State, gesture: Hashable = None) -> None:
-        """Show another state, in a way that Undo takes back. One that fails changes nothing."""
-        self._rule_on(state)
-        self.history.add(state, gesture)
-        self._show()
-
-    def _step(self, steps: int) -> None:
-        if state := self.history.near(steps):
-            self._rule_on(state)
-            self.history.move(steps)
-            self._show()
-
-    def take_up_rules(self) -> None:
-        """Catch up with the reader's house rules, which another page may have changed."""
-        house, problem = learning.my_rules(self.history.present.under())
-        if (house, problem) != (self.house, self.house_problem):
-            self.house, self.house_problem = house, problem
-            if (bare := corrected((state := self.history.present).bare)) is not state.bare:
-                self.history.add(replace(state, bare=bare, rolling=None))
-            self.refresh()
-            for follower in self.followers:
-                follower()
-
-    def take_up_units(self, names: Sequence[str]) -> None:
-        """Give these units of the reader's their new figures, wherever they are on the table."""
-        self.take_up_rules()
-        changes: dict[str, Any] = {}
-        for each in controls.leaves(self.situation):
-            is_picker = isinstance(each.item, type) and issubclass(each.item, Unit)
-            if is_picker and each.value in names and each.value in own_units.mine(each.item):
-                changes.update([sharing.picked(each, each.value)])
-        self.set(changes)
-
-    def refresh(self) -> None:
-        self._rule_on(self.history.present)
-        self._show()
-
-    def _rule_on(self, state: State) -> None:
-        situation = state.under(self.house).settled()
-        ruling = self.section.resolve(situation)
-        self.scene = self.section.scene(situation, ruling)
-        self.situation, self.ruling = situation, ruling
-
     def _show(self) -> None:
-        """Bring every part of the panel into line with the present state."""
         with self.tab.together():
             self._show_ruling()
             self.more.refresh()
@@ -271,17 +176,6 @@ class Panel(Shown):
         reveal(self.views, len(boards) > 1)
         self.board.show(boards[self.views.value])
 
-    def guarded(self, action: Callable[[], object]) -> bool:
-        """Whether the action worked. If not, the reason appears beside the control."""
-
-        def in_players_words() -> None:
-            try:
-                action()
-            except InputError as error:
-                raise naming.in_words(self.section, self.situation, error) from None
-
-        return attempt(in_players_words, self.tab.complain)
-
     def case(self, title: str, changes: Mapping[str, Any], orders: Sequence[str] = ()) -> Case:
         """The opening with some changes, after any orders, each with its dice: "fire 3 4"."""
         situation = self.section.change(self.section.opening, changes)
@@ -306,4 +200,4 @@ class Panel(Shown):
         return panel_text(self.ruling, self.scene, drawn, [*self.charts.describe()])
 
     def still(self) -> str:
-        return stylesheet() + html.picture(self.ruling, self.scene)
+        return html.picture(self.ruling, self.scene)

@@ -111,9 +111,11 @@ def _overlay(order: CastOrder, position: Position, table: Board) -> tuple[list[S
 
 
 def _paler(shape: Shape) -> Shape:
-    """An odds map may cover the whole table, and here the units matter more."""
+    """An odds map may cover the whole table, and here the units matter more.
+
+    Its chances stay in the key: written on the table, one would pass for that of a shot."""
     if isinstance(shape, Area) and shape.chance is not None:
-        return shape._replace(ink=shape.ink._replace(opacity=shape.ink.opacity * 0.55))
+        return Area(shape.ink._replace(opacity=shape.ink.opacity * 0.55), shape.shape, shape.legend)
     return shape
 
 

@@ -5,7 +5,6 @@ from itertools import pairwise
 
 from wargame.dice import Roller
 from wargame.play.battle import limits
-from wargame.play.battle.fighting import Given
 from wargame.play.battle.playing import Play
 from wargame.play.forecasts.coach import Coach
 
@@ -48,10 +47,11 @@ def regret(play: Play, coach: Coach, theirs: bool) -> str:
     order = now.move.ready(before.position).order
     if not (order and order.unit and before.scenario.enemy[order.unit] == theirs):
         return ""
-    (swing,) = coach.review([Given(before, order, now.battle)])
-    cost = float(swing.before.score - swing.chosen.score) * (-1 if theirs else 1)
-    if cost < max(_WORTH_A_WORD, swing.margin):
+    # Only beside this unit's other orders, since the rest of its side can still act.
+    ranked = coach.rank(before, order.unit, limits.ROUGH_PLAYS)
+    chosen = next((each for each in ranked[1:] if each.order == order and not each.close), None)
+    cost = abs(float(ranked[0].outlook.score - chosen.outlook.score)) if chosen else 0
+    if cost < _WORTH_A_WORD:
         return ""
-    better = coach.standing(before, "them" if theirs else "us")
-    instead = f"“{better.action.label}”" if better else "doing nothing"
+    instead = f"“{ranked[0].order.action.label}”" if ranked[0].order else "doing nothing"
     return f"That order gave away about {cost * 100:.0f} points of your chance, beside {instead}."

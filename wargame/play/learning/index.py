@@ -5,7 +5,7 @@ static page to do as well.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
@@ -78,19 +78,24 @@ def term_in(game: Game, found: re.Match[str]) -> Term:
 
 @cache
 def entries() -> list[Entry]:
-    found = []
+    found: list[Entry] = []
     for game in catalogue.games().values():
-        names = game.title, game.id
-        for term in sorted(game.glossary.values(), key=lambda each: each.name.lower()):
-            found.append(Entry(game, term, _in_every_form([*_called(term), *names])))
-        for clause in game.clauses.values():
-            lesson = game.lessons[clause.section]
-            terms = [term_in(game, each) for each in pattern(game.id).finditer(clause.summary)]
-            terms += [each for each in game.glossary.values() if clause.id in each.rules]
-            own = clause.id, clause.place, clause.summary, lesson.title, lesson.id
-            called = (name for term in terms for name in _called(term))
-            found.append(Entry(game, clause, _in_every_form([*own, *names, *called])))
+        with catalogue.sparing_the_others(game.id):
+            found += _entries(game)
     return found
+
+
+def _entries(game: Game) -> Iterator[Entry]:
+    names = game.title, game.id
+    for term in sorted(game.glossary.values(), key=lambda each: each.name.lower()):
+        yield Entry(game, term, _in_every_form([*_called(term), *names]))
+    for clause in game.clauses.values():
+        lesson = game.lessons[clause.section]
+        terms = [term_in(game, each) for each in pattern(game.id).finditer(clause.summary)]
+        terms += [each for each in game.glossary.values() if clause.id in each.rules]
+        own = clause.id, clause.place, clause.summary, lesson.title, lesson.id
+        called = (name for term in terms for name in _called(term))
+        yield Entry(game, clause, _in_every_form([*own, *names, *called]))
 
 
 def _called(term: Term) -> list[str]:

@@ -5,11 +5,15 @@ from typing import NamedTuple
 
 from wargame.core.catalogue import Game, Lesson
 from wargame.core.teaching import Task
-from wargame.wording import counted
+from wargame.wording import counted, noted
 
 Progress = Mapping[str, str]
 """A clause is seen, missed or known; a task is done; a primer is seen; a final test is passed."""
 WORDS = ("seen", "missed", "known", "done", "passed")
+_ENDS = {
+    "primer": "How does a turn go, and what do the dice do?",
+    "test": "Twelve questions, and a battle against the workbook.",
+}
 
 
 def key(lesson: Lesson, task: Task) -> str:
@@ -28,10 +32,10 @@ class Standing(NamedTuple):
 
 
 def _in_section(lesson: Lesson, progress: Progress) -> Standing:
-    marks = [progress.get(each.id, "") for each in lesson.clauses]
-    known, missed, note = marks.count("known"), marks.count("missed"), ""
-    if not any(marks):
+    if not any(each.id in progress for each in lesson.clauses):
         return Standing(lesson.id, lesson.title, lesson.question, False)
+    marks = [progress.get(rule) for rule in {each.rule for each in lesson.teaching.drills}]
+    known, missed = marks.count("known"), marks.count("missed")
     tasks = [key(lesson, each) in progress for each in lesson.teaching.tasks]
     note = f"{sum(tasks)} of {len(tasks)} tasks; {known} of {len(marks)} rules known"
     note += f", {missed} missed" if missed else ""
@@ -40,22 +44,23 @@ def _in_section(lesson: Lesson, progress: Progress) -> Standing:
 
 
 def course(game: Game, progress: Progress) -> list[Standing]:
-    (primer, first), *_, (test, last) = game.pages.items()
     return [
-        Standing(primer, first, "How does a turn go, and what do the dice do?", primer in progress),
-        *(_in_section(each, progress) for each in game.lessons.values()),
-        Standing(
-            test, last, "Twelve questions, and a battle against the workbook.", test in progress
-        ),
+        _in_section(game.lessons[page], progress)
+        if page in game.lessons
+        else Standing(page, title, _ENDS[page.rpartition("-")[2]], page in progress)
+        for page, title in game.pages.items()
     ]
 
 
 def next_step(game: Game, progress: Progress) -> tuple[str, str] | None:
-    """A page, and what to do there. None if the course is finished, or has not been begun."""
+    """A page, and what to do there. None if the final test is passed, or nothing is begun."""
     pages = course(game, progress)
     if not any(each.complete or each.note for each in pages):
         return None
     for each in pages:
         if each.missed:
             return each.page, f"Go over {counted(each.missed, 'missed rule')} in {each.title}"
-    return next(((each.page, each.title) for each in pages if not each.complete), None)
+    if f"{game.id}-test" in progress:
+        return None
+    left = (each for each in pages if not each.complete)
+    return next(((each.page, noted(each.title, each.note)) for each in left), None)

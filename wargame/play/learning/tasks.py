@@ -13,6 +13,9 @@ from wargame.core.teaching import Beat, Example, Goal, Task
 from wargame.dice import NeedDice, Replay, Throw
 from wargame.errors import InputError
 from wargame.forms import controls
+from wargame.play.learning.comparing import average
+from wargame.play.learning.settings import told
+from wargame.wording import percent, spoken
 
 _ROUNDING = 1e-9
 
@@ -55,23 +58,27 @@ def _judged(section: Section[Any], goal: Goal, situation: Situation) -> Judged:
         return Judged(goal, False, error.problem if not goal.after else "")
     if goal.path:
         control = controls.control(section, situation, goal.path)
-        return Judged(goal, _within(goal, control.value), "")
-    return Judged(goal, _meets(goal, ruling), ruling.verdict)
+        return Judged(goal, _within(goal, control.value), f"Now {told(control, control.value)}")
+    if not goal.measure:
+        return Judged(goal, _meets(goal, ruling) and _within(goal, ruling.chance), ruling.verdict)
+    if (measure := ruling.measures.get(goal.measure)) is None:
+        return Judged(goal, False, ruling.verdict)
+    if goal.outcome is None:
+        amount = measure.odds.mean()
+        now = f"{measure.title}: {average(amount)}{' on average' * (len(measure.odds.weights) > 1)}"
+    else:
+        amount = measure.odds[goal.outcome]
+        now = f"{measure.title}, {spoken(goal.outcome)}: {percent(amount)}"
+    return Judged(goal, _meets(goal, ruling) and _within(goal, amount), now)
 
 
 def _meets(goal: Goal, ruling: Ruling) -> bool:
     cited = ruling.rules if ruling.allowed else {ruling.reasons[0].rule}
-    amount: Any = ruling.chance
-    if goal.measure:
-        if (measure := ruling.measures.get(goal.measure)) is None:
-            return False
-        amount = measure.odds.mean() if goal.outcome is None else measure.odds[goal.outcome]
     return (
         ruling.allowed == goal.allowed
         and goal.needs in ("", ruling.needs)
         and (not goal.cites or bool(cited.intersection(goal.cites)))
         and not any(each.rule in goal.without for each in ruling.modifiers)
-        and _within(goal, amount)
     )
 
 

@@ -5,7 +5,7 @@ from functools import cache
 from math import dist
 from typing import Any, NamedTuple
 
-from jinja2 import DictLoader, Environment, StrictUndefined, Template
+from jinja2 import DictLoader, Environment, StrictUndefined, Template, TemplateError
 
 from wargame.core.catalogue import game_of
 from wargame.core.hexmap import HexGround
@@ -13,6 +13,7 @@ from wargame.core.piece import Piece, Unit
 from wargame.core.section import Section
 from wargame.core.situation import Situation
 from wargame.core.teaching import Card, Drill, Teaching
+from wargame.errors import InputError, quoted
 from wargame.forms import controls
 from wargame.play.learning.settings import told
 from wargame.scene import inks
@@ -91,7 +92,12 @@ class _Teller:
         self._names = {**vars(situation), **calls, "s": situation, "dice": _Said(dice)}
 
     def say(self, text: str) -> str:
-        said = _template(self._section.lesson.teaching, text).render(self._names)
+        lesson = self._section.lesson
+        try:
+            said = _template(lesson.teaching, text).render(self._names)
+        except TemplateError as error:
+            problem = f"cannot fill in {quoted(text)}: {error}"
+            raise InputError(problem, "drills", str(lesson.course_file)) from None
         return " ".join(said.split())
 
     def card(self, card: Card) -> Figures:

@@ -1,7 +1,6 @@
 """Aftermath!: machine guns against people and vehicles. Metres; low rolls are good."""
 
-from wargame.core.hexmap import HexGround
-from wargame.core.ruleset import Ruleset
+from wargame.kit import HexGround, Ruleset
 from wargame.rules.aftermath import burst, pictures, traverse, vehicles
 from wargame.rules.aftermath.burst import Burst
 from wargame.rules.aftermath.traverse import Traverse

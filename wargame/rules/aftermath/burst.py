@@ -2,17 +2,25 @@
 
 from typing import ClassVar
 
-from wargame.core.fields import Control, field
-from wargame.core.model import Changes
-from wargame.core.order import Order
-from wargame.core.rulebook import Book
-from wargame.core.ruling import Headline, Measure, Verdict
-from wargame.core.section import Dial, Section
-from wargame.core.situation import Situation
-from wargame.dice import Dice, Procedure
+from wargame.kit import (
+    Book,
+    Changes,
+    Control,
+    Dial,
+    Dice,
+    Headline,
+    Measure,
+    Order,
+    Procedure,
+    Section,
+    Situation,
+    Verdict,
+    field,
+    percent,
+    those_that_apply,
+)
 from wargame.rules.aftermath import damage, ladder
 from wargame.rules.aftermath.units import FURTHEST, Gun, Shelter
-from wargame.wording import percent, those_that_apply
 
 
 class Burst(Shelter, Gun, Situation):

@@ -8,12 +8,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
-from wargame.core.rulebook import Book
-from wargame.dice import Dice, Odds, exact
-from wargame.dice.rolls import Total
+from wargame.kit import Book, Dice, Odds, Total, exact, spoken
 from wargame.rules.aftermath.ladder import Rung, band_name
 from wargame.rules.aftermath.units import STEPS, Gun, RangeStep, Shelter
-from wargame.wording import spoken
 
 GUESS = "damage rules that the section does not print"
 _ONE_ROUND = 2

@@ -1,19 +1,24 @@
 """The hex map with a gun on it: what mg-traverse and mg-vehicles share."""
 
-from wargame.core.fields import field
-from wargame.core.hexground import HexTerrain
-from wargame.core.hexmap import HexMap, OnHexes
-from wargame.core.hints import Attacks, When
-from wargame.core.model import Changes
-from wargame.core.rulebook import Book
-from wargame.core.ruling import Forbidden
+from wargame.kit import (
+    Attacks,
+    Book,
+    Changes,
+    Forbidden,
+    Hex,
+    HexMap,
+    HexTerrain,
+    Line,
+    OnHexes,
+    Tool,
+    When,
+    field,
+    hexes,
+    inks,
+    spoken,
+)
 from wargame.rules.aftermath import damage, ladder
 from wargame.rules.aftermath.units import FURTHEST, Gunner, RangeStep, Shelter
-from wargame.scene import inks
-from wargame.scene.shapes import Line, Tool
-from wargame.table import hexes
-from wargame.table.hexes import Hex
-from wargame.wording import spoken
 
 ZONE = 3
 """The hexes in one lethal zone."""

@@ -3,11 +3,8 @@
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
-from wargame.core.rulebook import Book
-from wargame.core.ruling import Forbidden, Measure
-from wargame.dice import Dice, Odds, exact
+from wargame.kit import Book, Dice, Forbidden, Measure, Odds, counted, exact, spoken
 from wargame.rules.aftermath.units import BANDS, STEPS, Band, Gun, RangeStep, Weapon
-from wargame.wording import counted, spoken
 
 
 class Need(NamedTuple):

@@ -3,10 +3,34 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from wargame.core.rulebook import Book
-from wargame.core.ruling import Ruling, if_allowed, refusal
-from wargame.dice import Odds, exact
-from wargame.errors import InputError
+from wargame.kit import (
+    Area,
+    Board,
+    Book,
+    Chart,
+    Grid,
+    Handle,
+    Hex,
+    InputError,
+    Label,
+    Line,
+    Odds,
+    Point,
+    Ruling,
+    Scene,
+    Series,
+    Shape,
+    Tool,
+    ahead,
+    exact,
+    hexart,
+    hexes,
+    if_allowed,
+    inks,
+    percent,
+    refusal,
+    spoken,
+)
 from wargame.rules.aftermath import damage, ladder, traverse, vehicles
 from wargame.rules.aftermath.burst import Burst, aim
 from wargame.rules.aftermath.field_of_fire import ZONE
@@ -24,24 +48,6 @@ from wargame.rules.aftermath.units import (
     gun_token,
 )
 from wargame.rules.aftermath.vehicles import VehicleFire, check_speed, exact_pace, pace
-from wargame.scene import hexart, inks
-from wargame.scene.shapes import (
-    Area,
-    Board,
-    Chart,
-    Grid,
-    Handle,
-    Label,
-    Line,
-    Scene,
-    Series,
-    Shape,
-    Tool,
-)
-from wargame.table import hexes
-from wargame.table.angles import Point, ahead
-from wargame.table.hexes import Hex, centre, corners
-from wargame.wording import percent, spoken
 
 Chances = dict[RangeStep, Fraction]
 
@@ -224,7 +230,9 @@ def _sheltered(s: Traverse, at: Hex) -> dict[str, Cover | None]:
 
 def _cross_hairs(at: Hex) -> Iterator[Line]:
     for heading in (45, 135, 225, 315):
-        yield Line(_AIM, [ahead(centre(at), heading, out) for out in (0.6, 2.6)], "Target hex")
+        yield Line(
+            _AIM, [ahead(hexes.centre(at), heading, out) for out in (0.6, 2.6)], "Target hex"
+        )
 
 
 def _reached(plan: SweepPlan, zone: int) -> Fraction:
@@ -255,9 +263,9 @@ def _targets(s: Traverse) -> Iterator[Shape]:
         yield from target.token(enemy=True)
         if target.barrier or (target.barrier is None and target.cover != "none"):
             name = target.barrier or spoken(target.cover)
-            yield Line(_BARRIER, corners(target.at)[3:], f"Barrier: {name}")
+            yield Line(_BARRIER, hexes.corners(target.at)[3:], f"Barrier: {name}")
     for at, (first, *others) in numbers.items():
-        yield Label(centre(at), f"{first}+" if others else str(first))
+        yield Label(hexes.centre(at), f"{first}+" if others else str(first))
 
 
 def _grids(s: Traverse, plan: SweepPlan, ruling: Ruling) -> list[Grid]:

@@ -3,21 +3,35 @@
 from collections.abc import Iterator
 from typing import ClassVar, Literal, NamedTuple
 
-from wargame.core.fields import Control, field
-from wargame.core.model import Changes
-from wargame.core.order import Order
-from wargame.core.rulebook import Book
-from wargame.core.ruling import Forbidden, Headline, Measure, Verdict
-from wargame.core.section import Dial, Section
-from wargame.core.ways import Battlefield, Way
-from wargame.dice import Dice, Odds, Procedure, exact
+from wargame.kit import (
+    DIRECTIONS,
+    Battlefield,
+    Book,
+    Changes,
+    Control,
+    Dial,
+    Dice,
+    Direction,
+    Forbidden,
+    Headline,
+    Hex,
+    Measure,
+    Odds,
+    Order,
+    Procedure,
+    Section,
+    Verdict,
+    Way,
+    counted,
+    exact,
+    field,
+    hexes,
+    percent,
+)
 from wargame.rules.aftermath import damage, ladder
 from wargame.rules.aftermath.field_of_fire import FIRED, FIRES, OFF_TARGET, ZONE, FieldOfFire
 from wargame.rules.aftermath.ladder import Ladder, Rung
 from wargame.rules.aftermath.units import MOST_TRAVERSES, Gunner, Target
-from wargame.table import hexes
-from wargame.table.hexes import DIRECTIONS, Direction, Hex
-from wargame.wording import counted, percent
 
 MOST_TARGETS = 24
 Zone = tuple[Hex, ...]
@@ -153,7 +167,7 @@ def resolve(s: Traverse, book: Book) -> Verdict:
         who = "each target" if book.value("mg.damage.own-factor") else "the whole burst"
         book.confirm("mg.damage.own-factor", f"The rate factor is rolled once for {who}.")
     chance = struck.chance(lambda count: count == len(victims) > 0)
-    them = "the one target" if len(victims) == 1 else f"all {len(victims)} targets"
+    them = {1: "the one target", 2: "both targets"}.get(len(victims), f"all {len(victims)} targets")
     where = f"in the {(s.traverses + 1) * ZONE} hexes"
     result = f"{percent(chance)} to hit {them} {where}" if victims else f"nobody is {where}"
     need = str(plan.tries.need)

@@ -2,17 +2,25 @@
 
 from typing import ClassVar, Literal, get_args
 
-from wargame.core import limits
-from wargame.core.fields import field
-from wargame.core.model import Model
-from wargame.core.piece import Piece
-from wargame.scene import hexart, inks, tokens
-from wargame.scene.shapes import Area, Grip, Shape
-from wargame.scene.tokens import colours, disc
-from wargame.table import hexes
-from wargame.table.angles import Point
-from wargame.table.hexes import DIRECTIONS, Direction, Hex, centre
-from wargame.table.shapes import mirrored, placed
+from wargame.kit import (
+    DIRECTIONS,
+    Area,
+    Direction,
+    Grip,
+    Hex,
+    Model,
+    Piece,
+    Point,
+    Shape,
+    field,
+    hexart,
+    hexes,
+    inks,
+    limits,
+    mirrored,
+    placed,
+    tokens,
+)
 
 Weapon = Literal["LMG", "HMG", "minigun"]
 Band = Literal["under-500", "500-750", "751-1000", "over-1000", "minigun"]
@@ -51,8 +59,8 @@ def gun_token(
 ) -> list[Shape]:
     """A machine gun on a round base."""
     barrel = mirrored([(0.7, 0.04), (0.16, 0.04), (0.16, 0.11), (-0.24, 0.11)], size)
-    body, top = colours(enemy, out)
-    return [Area(body, disc(at, size * 0.36)), Area(top, placed(at, heading, barrel))]
+    body, top = tokens.colours(enemy, out)
+    return [Area(body, tokens.disc(at, size * 0.36)), Area(top, placed(at, heading, barrel))]
 
 
 class Gun(Model):
@@ -124,9 +132,12 @@ class Target(Shelter, Piece):
     def token(self, *, enemy: bool) -> list[Shape]:
         body, top = tokens.colours(enemy, False)
         centre = hexes.centre(self.at)
-        man: list[Shape] = [Area(body, disc(centre, 1.15)), Area(top, disc(centre, 0.85))]
+        man: list[Shape] = [
+            Area(body, tokens.disc(centre, 1.15)),
+            Area(top, tokens.disc(centre, 0.85)),
+        ]
         if not self.fighting:
-            man = [Area(_WOUNDED, disc(centre, 1.15), "Wounded")]
+            man = [Area(_WOUNDED, tokens.disc(centre, 1.15), "Wounded")]
         return [*man, hexart.name_tag(self.at, self.caption)] if self.name else man
 
 
@@ -154,14 +165,14 @@ class Vehicle(Shelter, Piece):
         return "" if self.durability is None else f"Durability {self.durability}"
 
     def outline(self, at: Hex) -> list[Point]:
-        return placed(centre(at), heading_of(self.direction), _BODY)
+        return placed(hexes.centre(at), heading_of(self.direction), _BODY)
 
     def token(self, *, enemy: bool) -> list[Shape]:
         running = self.status == "running"
         body, top = tokens.colours(enemy, not running)
         return [
             Area(body, self.outline(self.at)),
-            Area(top, placed(centre(self.at), heading_of(self.direction), _BED)),
+            Area(top, placed(hexes.centre(self.at), heading_of(self.direction), _BED)),
             hexart.name_tag(self.at, self.caption),
         ]
 
@@ -169,4 +180,4 @@ class Vehicle(Shelter, Piece):
         def turned(towards: int, _: float) -> dict[str, Direction]:
             return {"direction": DIRECTIONS[towards // 60]}
 
-        return [Grip("nose", centre(self.at), heading_of(self.direction), 1.4, turned)]
+        return [Grip("nose", hexes.centre(self.at), heading_of(self.direction), 1.4, turned)]

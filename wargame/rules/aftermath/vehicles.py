@@ -4,21 +4,36 @@ from collections.abc import Iterator
 from math import ceil
 from typing import Any, ClassVar, Literal, NamedTuple, Self
 
-from wargame.core.fields import field
-from wargame.core.hints import Routine, When
-from wargame.core.model import Changes
-from wargame.core.order import Order, Plan, without_dice
-from wargame.core.rulebook import Book
-from wargame.core.ruling import Forbidden, Headline, Measure, Verdict, refusal
-from wargame.core.section import Section
-from wargame.core.ways import Battlefield, Way, at_each_enemy
-from wargame.dice import Dice, Odds, Procedure, exact
+from wargame.kit import (
+    Battlefield,
+    Book,
+    Changes,
+    Dice,
+    Forbidden,
+    Headline,
+    Measure,
+    Odds,
+    Order,
+    Plan,
+    Procedure,
+    Routine,
+    Section,
+    Verdict,
+    Way,
+    When,
+    at_each_enemy,
+    counted,
+    exact,
+    field,
+    hexes,
+    percent,
+    refusal,
+    without_dice,
+)
 from wargame.rules.aftermath import damage, ladder
 from wargame.rules.aftermath.field_of_fire import FIRED, FIRES, OFF_TARGET, ZONE, FieldOfFire
 from wargame.rules.aftermath.ladder import Ladder, Rung
 from wargame.rules.aftermath.units import Gunner, RangeStep, Vehicle
-from wargame.table import hexes
-from wargame.wording import counted, percent
 
 _FATES = ("unharmed", "damaged", "wrecked")
 

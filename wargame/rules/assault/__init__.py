@@ -1,7 +1,6 @@
 """Assault, section 7: the Support Phase. Hexes, and coloured dice with symbols."""
 
-from wargame.core.hexmap import HexGround
-from wargame.core.ruleset import Ruleset
+from wargame.kit import HexGround, Ruleset
 from wargame.rules.assault import indirect, pictures, smoke, support
 from wargame.rules.assault.indirect import IndirectFire
 from wargame.rules.assault.smoke import SmokeShot

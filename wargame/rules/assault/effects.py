@@ -3,9 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from wargame.core.model import Changes
-from wargame.core.rulebook import Book
-from wargame.dice import Dice, Odds, exact, worked_out
+from wargame.kit import Book, Changes, Dice, Odds, exact, worked_out
 from wargame.rules.assault.differences import Left
 from wargame.rules.assault.strike import Strike, symbols_left
 from wargame.rules.assault.symbols import Cancelling, Count, Pool, pool

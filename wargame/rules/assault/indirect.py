@@ -4,16 +4,34 @@ from collections.abc import Iterator
 from math import ceil
 from typing import Any, ClassVar, Literal, NamedTuple
 
-from wargame.core.fields import Control, field
-from wargame.core.hexground import HexTerrain
-from wargame.core.hints import Attacks, Prepares, When
-from wargame.core.model import Changes
-from wargame.core.order import Order
-from wargame.core.rulebook import Book
-from wargame.core.ruling import Headline, Measure, Verdict, refusal
-from wargame.core.section import Dial, Section
-from wargame.core.ways import Battlefield, Way, at_each_enemy
-from wargame.dice import Dice, Odds, Procedure, exact
+from wargame.kit import (
+    Attacks,
+    Battlefield,
+    Book,
+    Changes,
+    Control,
+    Dial,
+    Dice,
+    Headline,
+    Hex,
+    HexTerrain,
+    Measure,
+    Odds,
+    Order,
+    Prepares,
+    Procedure,
+    Section,
+    Verdict,
+    Way,
+    When,
+    at_each_enemy,
+    exact,
+    field,
+    hexes,
+    percent,
+    refusal,
+    spoken,
+)
 from wargame.rules.assault import effects, phase, shooting
 from wargame.rules.assault.differences import Left
 from wargame.rules.assault.effects import Condition, Victim
@@ -21,8 +39,6 @@ from wargame.rules.assault.shooting import Shooting
 from wargame.rules.assault.strike import Strike, chance_of_damage, symbols_left
 from wargame.rules.assault.symbols import RESTS_ON, Cancelling, Pool, listed, pool
 from wargame.rules.assault.units import Piece
-from wargame.table.hexes import Hex, vertex_towards
-from wargame.wording import percent, spoken
 
 _RIDING = ("stay-on", "jump-off", "eliminated")
 
@@ -287,7 +303,7 @@ def _at_each_enemy(firer: Piece, field: Battlefield) -> Iterator[Way]:
 
 def _to_face_each_enemy(firer: Piece, field: Battlefield) -> Iterator[Way]:
     for target in field.enemies:
-        if target.fighting and vertex_towards(firer.at, target.at) != firer.facing:
+        if target.fighting and hexes.vertex_towards(firer.at, target.at) != firer.facing:
             yield Way({"firer": firer, "target": target}, target=target)
 
 

@@ -3,15 +3,22 @@
 from collections.abc import Iterator
 from typing import Any, Literal
 
-from wargame.core.hexground import SightRules, View
-from wargame.core.hexmap import OnHexes
-from wargame.core.model import Changes
-from wargame.core.order import Order, Plan, without_dice
-from wargame.core.rulebook import Book
-from wargame.core.ruling import Forbidden
+from wargame.kit import (
+    Book,
+    Changes,
+    Forbidden,
+    Hex,
+    OnHexes,
+    Order,
+    Plan,
+    SightRules,
+    View,
+    capitalised,
+    hexes,
+    spoken,
+    without_dice,
+)
 from wargame.rules.assault.units import Marker, Piece
-from wargame.table.hexes import Hex, distance, in_arc
-from wargame.wording import capitalised, spoken
 
 Ability = Literal["indirect-fire", "smoke"]
 CLAUSES: dict[Ability, str] = {"indirect-fire": "as.indirect", "smoke": "as.smoke"}
@@ -60,7 +67,7 @@ def check_ability(s: OnHexes, book: Book, path: str, ability: Ability) -> None:
 
 def check_spotter(book: Book, path: str, spotter: Piece, firer: Piece) -> None:
     check_ready(book, spotter)
-    adjacent = distance(spotter.at, firer.at) <= 1
+    adjacent = hexes.distance(spotter.at, firer.at) <= 1
     if adjacent and spotter.kind != "vehicle":
         return
     book.figures(path, spotter, "scout")
@@ -85,7 +92,7 @@ def half_arc(book: Book, piece: Piece) -> int:
 
 
 def in_range(piece: Piece, at: Hex) -> bool:
-    return piece.min_range <= distance(piece.at, at) <= piece.max_range
+    return piece.min_range <= hexes.distance(piece.at, at) <= piece.max_range
 
 
 def covered(s: OnHexes, book: Book, piece: Piece) -> list[Hex]:
@@ -94,7 +101,7 @@ def covered(s: OnHexes, book: Book, piece: Piece) -> list[Hex]:
     return [
         at
         for at in s.map.hexes()
-        if in_range(piece, at) and in_arc(piece.at, piece.facing, half, at)
+        if in_range(piece, at) and hexes.in_arc(piece.at, piece.facing, half, at)
     ]
 
 

@@ -5,10 +5,36 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
-from wargame.core.hexground import HexTerrain
-from wargame.core.rulebook import Book
-from wargame.core.ruling import Ruling, if_allowed, refusal
-from wargame.dice import Throw, exact
+from wargame.kit import (
+    DIRECTIONS,
+    Area,
+    Book,
+    Chart,
+    Grid,
+    Hex,
+    HexTerrain,
+    Ink,
+    Label,
+    Line,
+    Ruling,
+    Scene,
+    Series,
+    Shape,
+    Throw,
+    Tool,
+    ahead,
+    capitalised,
+    exact,
+    hex_name,
+    hexart,
+    hexes,
+    if_allowed,
+    inks,
+    percent,
+    refusal,
+    spoken,
+    tokens,
+)
 from wargame.rules.assault import indirect, phase, shooting, smoke, support
 from wargame.rules.assault.indirect import IndirectFire
 from wargame.rules.assault.shooting import Shooting
@@ -17,13 +43,6 @@ from wargame.rules.assault.strike import chance_of_damage
 from wargame.rules.assault.support import Action, SupportPhase
 from wargame.rules.assault.symbols import COLOURS, RESTS_ON, Pool, listed, pool
 from wargame.rules.assault.units import Piece
-from wargame.scene import hexart, inks
-from wargame.scene.inks import Ink
-from wargame.scene.shapes import Area, Chart, Grid, Label, Line, Scene, Series, Shape, Tool
-from wargame.scene.tokens import disc
-from wargame.table.angles import ahead
-from wargame.table.hexes import DIRECTIONS, Hex, centre, distance, hex_name, step
-from wargame.wording import capitalised, percent, spoken
 
 _SPOTTED = Ink(35, inks.YELLOW, inks.BLACK, reveals=True)
 
@@ -58,8 +77,11 @@ def placing(s: Shooting) -> list[Tool]:
     return [s.placing("Firer", "firer.at"), s.tool("Spotter", spotter)]
 
 
-def spotted_hexes(hexes: Iterable[Hex]) -> Iterator[Area]:
-    return (Area(_SPOTTED, disc(centre(at), 0.3, 4), "Only through a spotter") for at in hexes)
+def spotted_hexes(spotted: Iterable[Hex]) -> Iterator[Area]:
+    return (
+        Area(_SPOTTED, tokens.disc(hexes.centre(at), 0.3, 4), "Only through a spotter")
+        for at in spotted
+    )
 
 
 def sight_lines(
@@ -144,7 +166,9 @@ def _links(s: SupportPhase, book: Book, able: list[Piece]) -> Iterator[Shape]:
         pairs += [(each, s.acting) for each in s.others]
     for spotter, firer in pairs:
         if not refusal(phase.check_spotter, book, "", spotter, firer):
-            yield Line(_SPOTS_FOR, (centre(spotter.at), centre(firer.at)), "Spotter and firer")
+            yield Line(
+                _SPOTS_FOR, (hexes.centre(spotter.at), hexes.centre(firer.at)), "Spotter and firer"
+            )
 
 
 def _cell(s: SupportPhase, book: Book, path: str, action: Action, able: list[Piece]) -> str:
@@ -187,10 +211,10 @@ def odds_map(s: IndirectFire, book: Book) -> Iterator[Shape]:
         else:
             hidden.append(at)
     zones: dict[Fraction, tuple[list[Hex], dict[str, None]]] = defaultdict(lambda: ([], {}))
-    for (ground, hindered), hexes in alike.items():
+    for (ground, hindered), group in alike.items():
         strike = indirect.first_strike(s, book, attack, ground, hindered)
         zone, names = zones[chance_of_damage(strike)]
-        zone += hexes
+        zone += group
         names[spoken(ground)] = None
     for chance, (zone, names) in sorted(zones.items(), reverse=True):
         legend = f"{', '.join(names).capitalize()}: {percent(chance)}"
@@ -202,12 +226,14 @@ def odds_map(s: IndirectFire, book: Book) -> Iterator[Shape]:
 def _riders(s: IndirectFire) -> Iterator[Shape]:
     if s.aboard:
         for side in (-0.4, 0, 0.4):
-            seat = ahead(centre(s.target.at), s.target.facing, -0.85, side)
-            yield Area(_RIDERS, disc(seat, 0.22, 8), "Tank riders")
+            seat = ahead(hexes.centre(s.target.at), s.target.facing, -0.85, side)
+            yield Area(_RIDERS, tokens.disc(seat, 0.22, 8), "Tank riders")
     for riders in s.riders:
         if riders.dismounted or riders.eliminated:
             # They are drawn beside the tank, where they would hide neither it nor its name.
-            yield from riders.model_copy(update={"at": step(s.target.at, 0)}).token(enemy=True)
+            yield from riders.model_copy(update={"at": hexes.step(s.target.at, 0)}).token(
+                enemy=True
+            )
 
 
 def _handfuls(s: IndirectFire, book: Book) -> Iterator[Throw]:
@@ -221,7 +247,7 @@ def _handfuls(s: IndirectFire, book: Book) -> Iterator[Throw]:
 
 
 def draw_smoke(s: SmokeShot, ruling: Ruling) -> Scene:
-    book, hexes = Book(s), s.hexes(s.target_hex)
+    book, screened = Book(s), s.hexes(s.target_hex)
     tools = [
         s.placing("Target hex", "target_hex"),
         *(_side_tool(s, name) for name in ("second", "third")),
@@ -232,9 +258,12 @@ def draw_smoke(s: SmokeShot, ruling: Ruling) -> Scene:
     ]
     board = s.board(
         *_reach(s, book),
-        *(Area(_ROLLED_FOR, hexart.region([at]), "Hexes to roll for") for at in hexes),
-        *(Label(centre(at), name) for at, name in zip(hexes, ("1st", "2nd", "3rd"), strict=True)),
-        *sight_lines(s, book, hexes),
+        *(Area(_ROLLED_FOR, hexart.region([at]), "Hexes to roll for") for at in screened),
+        *(
+            Label(hexes.centre(at), name)
+            for at, name in zip(screened, ("1st", "2nd", "3rd"), strict=True)
+        ),
+        *sight_lines(s, book, screened),
         *_line(s, book),
         *battery(s),
         tools=tools,
@@ -250,7 +279,11 @@ def draw_smoke(s: SmokeShot, ruling: Ruling) -> Scene:
 
 def _side_tool(s: SmokeShot, name: str) -> Tool:
     def nearest(at: Hex) -> Mapping[str, str]:
-        return {name: DIRECTIONS[min(range(6), key=lambda n: distance(step(s.target_hex, n), at))]}
+        return {
+            name: DIRECTIONS[
+                min(range(6), key=lambda n: hexes.distance(hexes.step(s.target_hex, n), at))
+            ]
+        }
 
     return s.tool(f"{name.capitalize()} hex", nearest)
 
@@ -273,9 +306,9 @@ def _reach(s: SmokeShot, book: Book) -> Iterator[Shape]:
 
 def _line(s: SmokeShot, book: Book) -> Iterator[Shape]:
     """The line to be screened, and the hexes that count against it as the map stands."""
-    ends = centre(s.line_from), centre(s.line_to)
+    ends = hexes.centre(s.line_from), hexes.centre(s.line_to)
     yield Line(_SCREENED, ends, "Line to screen")
-    yield from (Area(_ENDS, disc(end, 0.5), "Its ends") for end in ends)
+    yield from (Area(_ENDS, tokens.disc(end, 0.5), "Its ends") for end in ends)
     yield from hexart.sight_rings(phase.view(s, book).sight(s.line_from, s.line_to))
 
 

@@ -3,21 +3,35 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from wargame.core.fields import field
-from wargame.core.hexground import Patch, Sight, View
-from wargame.core.hexmap import OnHexes
-from wargame.core.hints import Minds
-from wargame.core.model import Changes
-from wargame.core.order import Order, Plan, Reads, without_dice
-from wargame.core.rulebook import Book
-from wargame.core.ruling import Forbidden, refusal
-from wargame.dice import Dice
+from wargame.kit import (
+    Book,
+    Changes,
+    Dice,
+    Forbidden,
+    Hex,
+    Minds,
+    OnHexes,
+    Order,
+    Patch,
+    Plan,
+    Reads,
+    Sight,
+    View,
+    capitalised,
+    counted,
+    field,
+    hex_name,
+    hexes,
+    noted,
+    refusal,
+    spoken,
+    those_that_apply,
+    without_dice,
+)
 from wargame.rules.assault import phase
 from wargame.rules.assault.phase import CLAUSES, MARKERS, Ability
 from wargame.rules.assault.symbols import Colour, Pool, listed, pool
 from wargame.rules.assault.units import DICE_HELP, MOST_DICE, Piece
-from wargame.table.hexes import Hex, distance, hex_name, in_arc, vertex_towards
-from wargame.wording import capitalised, counted, noted, spoken, those_that_apply
 
 MOST_SPOTTERS = 30
 
@@ -66,13 +80,13 @@ def first_to_see(
 
 
 def check_reach(s: Shooting, book: Book, ability: Ability, at: Hex) -> None:
-    firer, apart = s.firer, counted(distance(s.firer.at, at), "hex", "hexes")
+    firer, apart = s.firer, counted(hexes.distance(s.firer.at, at), "hex", "hexes")
     book.figures("firer", firer, "min_range", "max_range")
     band = f"{firer.title} fires at {firer.min_range} to {firer.max_range}"
     if not phase.in_range(firer, at):
         raise Forbidden(CLAUSES[ability], f"The range is {apart}, and {band}.")
     book.confirm(CLAUSES[ability], f"The range is {apart}: {band}.")
-    if not in_arc(firer.at, firer.facing, phase.half_arc(book, firer), at):
+    if not hexes.in_arc(firer.at, firer.facing, phase.half_arc(book, firer), at):
         raise Forbidden("as.facing", "The target is outside the arc. Turn first: that is free.")
 
 
@@ -175,7 +189,7 @@ def turning_to(target: str, **more: Any) -> Order[Any]:
     """The order to face the hex at this path."""
 
     def face(s: Shooting, book: Book) -> Plan:
-        facing = vertex_towards(s.firer.at, s.get(target))
+        facing = hexes.vertex_towards(s.firer.at, s.get(target))
         text = turn(book, "firer", s.firer, facing)
         return without_dice((("firer.facing", facing),), text, "as.facing")
 

@@ -6,22 +6,37 @@ from dataclasses import dataclass
 from operator import add, itemgetter
 from typing import ClassVar, NamedTuple
 
-from wargame.core.fields import field
-from wargame.core.hexground import Sight
-from wargame.core.hexmap import PAINTED_HEXES
-from wargame.core.model import Changes
-from wargame.core.order import Order
-from wargame.core.rulebook import Book
-from wargame.core.ruling import Forbidden, Headline, Measure, Verdict
-from wargame.core.section import Section
-from wargame.core.ways import Battlefield, Way
-from wargame.dice import Dice, Odds, Procedure, exact, worked_out
+from wargame.kit import (
+    DIRECTIONS,
+    PAINTED_HEXES,
+    Battlefield,
+    Book,
+    Changes,
+    Dice,
+    Direction,
+    Forbidden,
+    Headline,
+    Hex,
+    Measure,
+    Odds,
+    Order,
+    Procedure,
+    Section,
+    Sight,
+    Verdict,
+    Way,
+    counted,
+    exact,
+    field,
+    hex_name,
+    hexes,
+    percent,
+    worked_out,
+)
 from wargame.rules.assault import phase, shooting
 from wargame.rules.assault.shooting import Shooting
 from wargame.rules.assault.symbols import RESTS_ON, Handful, Pool, Symbols
 from wargame.rules.assault.units import Piece
-from wargame.table.hexes import DIRECTIONS, Direction, Hex, between, distance, hex_name, step
-from wargame.wording import counted, percent
 
 ORDINALS = ("first", "second", "third")
 SIGHTS = ("blocked", "hindered", "clear")
@@ -42,7 +57,9 @@ class SmokeShot(Shooting):
 
     def hexes(self, target: Hex) -> tuple[Hex, ...]:
         """The three hexes of a shot at `target`, in the order that they are rolled for."""
-        return target, *(step(target, DIRECTIONS.index(side)) for side in (self.second, self.third))
+        return target, *(
+            hexes.step(target, DIRECTIONS.index(side)) for side in (self.second, self.third)
+        )
 
 
 class Screen(NamedTuple):
@@ -131,16 +148,16 @@ def in_a_word(sight: Sight) -> str:
 
 def sight_after(s: SmokeShot, book: Book, laid: Odds[Markers], turns: int) -> Odds[str]:
     """The state of the line to be screened, some turns after the shot."""
-    view, hexes = phase.view(s, book), s.hexes(s.target_hex)
-    passed = {at for group in between(s.line_from, s.line_to) for at in group}
+    view, screened = phase.view(s, book), s.hexes(s.target_hex)
+    passed = {at for group in hexes.between(s.line_from, s.line_to) for at in group}
     old = {at: phase.thinned(book, n, turns) for at, n in view.smoke.items()}
     left = [phase.thinned(book, n, turns) for n in range(max(map(max, laid.weights)) + 1)]
 
     def on_the_line(markers: Markers) -> Markers:
-        return tuple([left[n] * (at in passed) for at, n in zip(hexes, markers, strict=True)])
+        return tuple([left[n] * (at in passed) for at, n in zip(screened, markers, strict=True)])
 
     def state(markers: Markers) -> str:
-        smoke = old | dict(zip(hexes, markers, strict=True))
+        smoke = old | dict(zip(screened, markers, strict=True))
         return in_a_word(view.sight_through(smoke, s.line_from, s.line_to))
 
     return laid.map(on_the_line).map(state)
@@ -192,8 +209,12 @@ def fire(s: SmokeShot, book: Book) -> Procedure[Changes]:
 def _in_front_of_each_enemy(firer: Piece, field: Battlefield) -> Iterator[Way]:
     """The three hexes lie in a row from the enemy towards the firer, whom they are to hide."""
     for enemy in field.enemies if firer.smoke else ():
-        side = min(range(6), key=lambda n: distance(step(enemy.at, n, 3), firer.at))
-        keys = {"target_hex": step(enemy.at, side, 2), "line_from": enemy.at, "line_to": firer.at}
+        side = min(range(6), key=lambda n: hexes.distance(hexes.step(enemy.at, n, 3), firer.at))
+        keys = {
+            "target_hex": hexes.step(enemy.at, side, 2),
+            "line_from": enemy.at,
+            "line_to": firer.at,
+        }
         sides = {"second": DIRECTIONS[side], "third": DIRECTIONS[(side + 3) % 6]}
         if enemy.fighting:
             yield Way({"firer": firer}, keys | sides, enemy, "Fire smoke in front of it")

@@ -6,7 +6,7 @@ from fractions import Fraction
 from math import prod
 from typing import NamedTuple
 
-from wargame.dice import Dice, Die, Odds, exact, worked_out
+from wargame.kit import Dice, Die, Odds, exact, worked_out
 from wargame.rules.assault.differences import Left, Scores, weights_left
 from wargame.rules.assault.symbols import Cancelling, Count, Handful, Pool, Symbols, symbols
 

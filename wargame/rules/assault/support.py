@@ -2,19 +2,25 @@
 
 from typing import ClassVar, Literal
 
-from wargame.core import limits
-from wargame.core.fields import field
-from wargame.core.hexmap import OnHexes
-from wargame.core.order import Order, Plan, without_dice
-from wargame.core.rulebook import Book
-from wargame.core.ruling import Forbidden, Verdict, refusal
-from wargame.core.section import Section
-from wargame.core.ways import Way
+from wargame.kit import (
+    Book,
+    Forbidden,
+    OnHexes,
+    Order,
+    Plan,
+    Section,
+    Verdict,
+    Way,
+    capitalised,
+    field,
+    hexes,
+    limits,
+    refusal,
+    without_dice,
+)
 from wargame.rules.assault import phase, shooting
 from wargame.rules.assault.phase import CLAUSES, MARKERS
 from wargame.rules.assault.units import Piece, Vertex
-from wargame.table.hexes import distance
-from wargame.wording import capitalised
 
 Action = Literal["indirect-fire", "smoke", "spot", "turn", "move", "direct-fire", "reaction-fire"]
 
@@ -73,7 +79,7 @@ def _spot(book: Book, path: str, spotter: Piece, able: list[Piece], done: bool) 
     if not others:
         raise Forbidden("as.spotter", "No other unit can fire, so there is nobody to spot for.")
     # Whoever may spot for any firer may spot for the nearest.
-    firer = min(others, key=lambda each: distance(each.at, spotter.at))
+    firer = min(others, key=lambda each: hexes.distance(each.at, spotter.at))
     phase.check_spotter(book, path, spotter, firer)
     marker = phase.spot(book, spotter, firer)
     spots = "spots" if done else "may spot"

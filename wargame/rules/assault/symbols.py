@@ -7,9 +7,7 @@ from functools import cache, lru_cache
 from itertools import product
 from typing import Any, Literal, NamedTuple, TypeVar, get_args
 
-from wargame.core.rulebook import Book
-from wargame.dice import Die, Odds, Roll
-from wargame.wording import noted
+from wargame.kit import Book, Die, Odds, Roll, noted
 
 T = TypeVar("T", bound=Hashable)
 

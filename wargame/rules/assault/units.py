@@ -4,17 +4,25 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import BeforeValidator
 
-from wargame.core import limits
-from wargame.core.fields import field
-from wargame.core.piece import Unit
-from wargame.errors import InputError, quoted
+from wargame.kit import (
+    Area,
+    Grip,
+    Hex,
+    InputError,
+    Shape,
+    Unit,
+    ahead,
+    corners,
+    field,
+    hexart,
+    hexes,
+    inks,
+    limits,
+    quoted,
+    those_that_apply,
+    tokens,
+)
 from wargame.rules.assault.symbols import Colour
-from wargame.scene import hexart, inks, tokens
-from wargame.scene.shapes import Area, Grip, Shape
-from wargame.table.angles import ahead
-from wargame.table.hexes import Hex, centre
-from wargame.table.shapes import corners
-from wargame.wording import those_that_apply
 
 Status = Literal["steady", "suppressed", "fallback", "eliminated"]
 Marker = Literal["none", "attack", "normal-action", "firing"]
@@ -114,7 +122,7 @@ class Piece(Unit):
 
     def token(self, *, enemy: bool) -> list[Shape]:
         """The unit, its action marker, and its name with anything that ails it."""
-        at, facing, wrecked = centre(self.at), self.facing, self.eliminated
+        at, facing, wrecked = hexes.centre(self.at), self.facing, self.eliminated
         if self.kind == "vehicle":
             shapes = tokens.hull(at, facing, 2.3, 1.35, enemy=enemy, wrecked=wrecked)
             shapes += tokens.turret(at, facing, 0.95, 1.6, enemy=enemy)
@@ -132,4 +140,6 @@ class Piece(Unit):
         def turned(towards: int, _: float) -> dict[str, int]:
             return {"facing": round(towards / 60) % 6 * 60}
 
-        return [] if self.on_foot else [Grip("nose", centre(self.at), self.facing, 1.6, turned)]
+        return (
+            [] if self.on_foot else [Grip("nose", hexes.centre(self.at), self.facing, 1.6, turned)]
+        )

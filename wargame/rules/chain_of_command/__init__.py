@@ -1,7 +1,6 @@
 """Chain of Command, 2nd edition, section 15: vehicles firing. Inches; high rolls are good."""
 
-from wargame.core.ruleset import Ruleset
-from wargame.core.terrain import OpenGround
+from wargame.kit import OpenGround, Ruleset
 from wargame.rules.chain_of_command import arcs, infantry, pictures, smoke, suppression, turrets
 from wargame.rules.chain_of_command.arcs import Arcs
 from wargame.rules.chain_of_command.infantry import Infantry

@@ -2,15 +2,10 @@
 
 from typing import ClassVar
 
-from wargame.core.fields import field
-from wargame.core.rulebook import Book
-from wargame.core.ruling import Verdict
-from wargame.core.section import Section
-from wargame.forms.dials import bearing_dial
+from wargame.kit import Book, Section, Verdict, bearing_dial, field, those_that_apply
 from wargame.rules.chain_of_command import firing, turrets
 from wargame.rules.chain_of_command.firing import Band, Firing
 from wargame.rules.chain_of_command.units import Choice, Vehicle, Weapon
-from wargame.wording import those_that_apply
 
 
 class Arcs(Firing):

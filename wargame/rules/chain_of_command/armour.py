@@ -6,14 +6,9 @@ These are core rules, which section 15 leans on and does not print.
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
-from wargame.core.model import Changes
-from wargame.core.rulebook import Book
-from wargame.dice import Dice, Odds, worked_out
-from wargame.dice.rolls import Successes
+from wargame.kit import Book, Changes, Dice, Odds, Successes, at_most, counted, off_axis, worked_out
 from wargame.rules.chain_of_command import driving, units
 from wargame.rules.chain_of_command.units import MOVEMENT_DICE, Status, Vehicle
-from wargame.table.angles import at_most, off_axis
-from wargame.wording import counted
 
 WRECKING_HITS = 3
 

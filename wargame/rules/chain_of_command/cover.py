@@ -6,11 +6,8 @@ from typing import Generic, Literal, TypeVar, get_args
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from wargame.core.rulebook import Book
-from wargame.core.terrain import OnTable, Terrain
+from wargame.kit import Book, OnTable, Point, Terrain, at_most, inches, spoken
 from wargame.rules.chain_of_command.units import TeamCover
-from wargame.table.angles import Point, at_most
-from wargame.wording import inches, spoken
 
 C = TypeVar("C", bound=str)
 

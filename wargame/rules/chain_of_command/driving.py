@@ -3,11 +3,8 @@
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from wargame.core.rulebook import Book
-from wargame.core.terrain import OnTable
-from wargame.dice import Dice
+from wargame.kit import Book, Dice, OnTable, inches, signed
 from wargame.rules.chain_of_command.units import Vehicle
-from wargame.wording import inches, signed
 
 Going = Literal["open", "broken"]
 

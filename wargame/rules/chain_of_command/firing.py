@@ -3,14 +3,20 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from wargame.core import limits
-from wargame.core.fields import field
-from wargame.core.hints import Minds
-from wargame.core.model import Changes
-from wargame.core.order import Reads
-from wargame.core.rulebook import Book
-from wargame.core.ruling import Forbidden
-from wargame.core.terrain import OnTable
+from wargame.kit import (
+    Book,
+    Changes,
+    Forbidden,
+    Minds,
+    OnTable,
+    Point,
+    Reads,
+    field,
+    inches,
+    limits,
+    measured,
+    spoken,
+)
 from wargame.rules.chain_of_command.units import (
     FIGURES,
     MOVEMENT_DICE,
@@ -20,8 +26,6 @@ from wargame.rules.chain_of_command.units import (
     Weapon,
     fitted,
 )
-from wargame.table.angles import Point
-from wargame.wording import inches, measured, spoken
 
 CAN_ACT = "status", "backing_off", "bolting"
 CAN_DRIVE = "driver_out", "driver_dead", "immobilised"

@@ -4,24 +4,39 @@ from collections.abc import Iterator
 from math import dist
 from typing import ClassVar, Literal, NamedTuple
 
-from wargame.core.fields import field
-from wargame.core.hints import Attacks, When, in_sight
-from wargame.core.model import Changes
-from wargame.core.order import Order
-from wargame.core.rulebook import Book
-from wargame.core.ruling import Forbidden, Headline, Measure, Verdict
-from wargame.core.section import Section
-from wargame.core.terrain import Terrain
-from wargame.core.ways import Battlefield, Way
-from wargame.dice import Dice, Odds, Procedure, exact, worked_out
-from wargame.dice.rolls import Tally
-from wargame.forms.dials import bearing_dial, distance_dial
+from wargame.kit import (
+    Attacks,
+    Battlefield,
+    Book,
+    Changes,
+    Dice,
+    Forbidden,
+    Headline,
+    Measure,
+    Odds,
+    Order,
+    Procedure,
+    Section,
+    Tally,
+    Terrain,
+    Verdict,
+    Way,
+    When,
+    at_most,
+    bearing_dial,
+    counted,
+    distance_dial,
+    exact,
+    field,
+    in_sight,
+    percent,
+    spoken,
+    worked_out,
+)
 from wargame.rules.chain_of_command import firing, turrets, units
 from wargame.rules.chain_of_command.cover import TEAM_COVER, in_cover
 from wargame.rules.chain_of_command.firing import Band, Firing
 from wargame.rules.chain_of_command.units import Choice, Team, TeamCover, Vehicle, Weapon, armament
-from wargame.table.angles import at_most
-from wargame.wording import counted, percent, spoken
 
 FATES = ("unharmed", "shocked", "men-lost", "pinned", "wiped-out")
 

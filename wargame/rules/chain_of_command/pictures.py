@@ -10,11 +10,34 @@ from typing import NamedTuple, TypeVar, get_args
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from wargame.core.piece import Piece
-from wargame.core.rulebook import Book
-from wargame.core.ruling import Ruling, if_allowed, refusal
-from wargame.core.terrain import Terrain
-from wargame.dice import exact
+from wargame.kit import (
+    Area,
+    Block,
+    Book,
+    Chart,
+    Grid,
+    Label,
+    Line,
+    Piece,
+    Point,
+    Ruling,
+    Scene,
+    Series,
+    Shape,
+    Terrain,
+    ahead,
+    circle,
+    exact,
+    if_allowed,
+    inches,
+    inks,
+    percent,
+    refusal,
+    signed,
+    spoken,
+    tokens,
+    wedge,
+)
 from wargame.rules.chain_of_command import (
     arcs,
     driving,
@@ -33,13 +56,6 @@ from wargame.rules.chain_of_command.smoke import Smoke, without_smoke
 from wargame.rules.chain_of_command.suppression import REPLY, Suppression, reply
 from wargame.rules.chain_of_command.turrets import Turrets, aims_at_hull
 from wargame.rules.chain_of_command.units import MAIN_GUN, TurretSpeed, Vehicle, Weapon, armament
-from wargame.scene import inks
-from wargame.scene.shapes import Area, Chart, Grid, Label, Line, Scene, Series, Shape
-from wargame.scene.tokens import disc
-from wargame.table.angles import Point, ahead
-from wargame.table.shapes import circle, wedge
-from wargame.table.sight import Block
-from wargame.wording import inches, percent, signed, spoken
 
 T = TypeVar("T")
 
@@ -391,7 +407,7 @@ def _templates(s: Smoke, book: Book, cloud: Terrain | None) -> Iterator[Shape]:
     if s.throws and s.firer.grenades:
         reach = book.length("coc.grenade.reach")
         yield Area(inks.TEMPLATE, circle(s.firer.at, reach), f"A grenade's reach, {inches(reach)}")
-        yield Area(inks.MARKER, disc(s.grenade.at, 0.3), "Where the grenade lands")
+        yield Area(inks.MARKER, tokens.disc(s.grenade.at, 0.3), "Where the grenade lands")
     if cloud:
         size = f"{inches(cloud.width)} by {inches(cloud.depth)}"
         yield Area(_PLANNED_CLOUD, cloud.block.corners, f"Where the cloud goes, {size}")

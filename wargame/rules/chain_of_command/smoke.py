@@ -5,21 +5,43 @@ from fractions import Fraction
 from math import dist
 from typing import Any, ClassVar, Self
 
-from wargame.core import limits
-from wargame.core.fields import field
-from wargame.core.model import Changes, Model
-from wargame.core.order import Order, Plan, Reads, without_dice
-from wargame.core.rulebook import Book
-from wargame.core.ruling import Forbidden, Headline, Measure, Verdict
-from wargame.core.section import Section
-from wargame.core.terrain import OnTable, OpenGround, Terrain
-from wargame.core.ways import Battlefield, Way
-from wargame.dice import Dice, Odds, Procedure
-from wargame.forms.dials import bearing_dial, distance_dial
+from wargame.kit import (
+    Battlefield,
+    Book,
+    Changes,
+    Dice,
+    Forbidden,
+    Headline,
+    Measure,
+    Model,
+    Odds,
+    OnTable,
+    OpenGround,
+    Order,
+    Plan,
+    Point,
+    Procedure,
+    Reads,
+    Section,
+    Terrain,
+    Verdict,
+    Way,
+    ahead,
+    at_most,
+    bearing,
+    bearing_dial,
+    counted,
+    distance_dial,
+    field,
+    inches,
+    limits,
+    moved,
+    spoken,
+    those_that_apply,
+    without_dice,
+)
 from wargame.rules.chain_of_command import firing
 from wargame.rules.chain_of_command.units import MOST_ORDERS, Team, Vehicle
-from wargame.table.angles import Point, ahead, at_most, bearing, moved
-from wargame.wording import counted, inches, spoken, those_that_apply
 
 
 class Grenade(Model):

@@ -5,23 +5,38 @@ from itertools import combinations
 from math import dist
 from typing import Any, ClassVar, Literal, Self
 
-from wargame.core.fields import field
-from wargame.core.model import Changes, Model
-from wargame.core.order import Order, Plan, without_dice
-from wargame.core.rulebook import Book
-from wargame.core.ruling import Forbidden, Measure, Verdict
-from wargame.core.section import Section
-from wargame.core.terrain import Terrain
-from wargame.core.ways import Battlefield, Way
-from wargame.dice import Dice, exact
-from wargame.forms.dials import distance_dial
+from wargame.kit import (
+    Battlefield,
+    Block,
+    Book,
+    Changes,
+    Dice,
+    Forbidden,
+    Measure,
+    Model,
+    Order,
+    Plan,
+    Point,
+    Section,
+    Terrain,
+    Verdict,
+    Way,
+    ahead,
+    at_most,
+    distance_dial,
+    exact,
+    field,
+    inches,
+    local,
+    noted,
+    spoken,
+    those_that_apply,
+    without_dice,
+)
 from wargame.rules.chain_of_command import firing, turrets
 from wargame.rules.chain_of_command.cover import TEAM_COVER
 from wargame.rules.chain_of_command.firing import Firing
 from wargame.rules.chain_of_command.units import Choice, Team, Vehicle, Weapon, armament
-from wargame.table.angles import Point, ahead, at_most, local
-from wargame.table.sight import Block
-from wargame.wording import inches, noted, spoken, those_that_apply
 
 REPLY = "coc.hit.close.regular"
 

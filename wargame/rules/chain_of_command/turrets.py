@@ -5,17 +5,52 @@ from functools import partial
 from math import dist, hypot
 from typing import ClassVar, NamedTuple, get_args
 
-from wargame.core import limits
-from wargame.core.fields import Heading, angle, field
-from wargame.core.hints import Attacks, Marches, Prepares, Routine, When, in_sight
-from wargame.core.model import Changes
-from wargame.core.order import Attack, Harm, Order, Plan, Reads, without_dice
-from wargame.core.rulebook import Book
-from wargame.core.ruling import Forbidden, Headline, Measure, Verdict
-from wargame.core.section import Section
-from wargame.core.ways import Battlefield, Way, at_each_enemy
-from wargame.dice import Dice, Procedure, exact
-from wargame.forms.dials import bearing_dial
+from wargame.kit import (
+    Attack,
+    Attacks,
+    Battlefield,
+    Block,
+    Book,
+    Changes,
+    Dice,
+    Forbidden,
+    Harm,
+    Heading,
+    Headline,
+    Marches,
+    Measure,
+    Order,
+    Plan,
+    Point,
+    Prepares,
+    Procedure,
+    Reads,
+    Routine,
+    Section,
+    Verdict,
+    Way,
+    When,
+    angle,
+    at_each_enemy,
+    at_most,
+    bearing,
+    bearing_dial,
+    counted,
+    exact,
+    field,
+    in_sight,
+    inches,
+    limits,
+    measured,
+    moved,
+    off_axis,
+    percent,
+    spoken,
+    those_that_apply,
+    turn,
+    turn_at_most,
+    without_dice,
+)
 from wargame.rules.chain_of_command import armour, driving, firing
 from wargame.rules.chain_of_command.cover import VEHICLE_COVER, VehicleCover
 from wargame.rules.chain_of_command.driving import Going
@@ -28,9 +63,6 @@ from wargame.rules.chain_of_command.units import (
     Vehicle,
     Weapon,
 )
-from wargame.table.angles import Point, at_most, bearing, moved, off_axis, turn, turn_at_most
-from wargame.table.sight import Block
-from wargame.wording import counted, inches, measured, percent, spoken, those_that_apply
 
 
 class Turrets(Firing):

@@ -2,15 +2,27 @@
 
 from typing import ClassVar, Literal, NamedTuple
 
-from wargame.core import limits
-from wargame.core.fields import Heading, angle, field
-from wargame.core.piece import Piece, Unit
-from wargame.scene import inks, tokens
-from wargame.scene.shapes import Area, Grip, Shape
-from wargame.table.angles import Point, ahead
-from wargame.table.shapes import corners
-from wargame.table.sight import Block
-from wargame.wording import capitalised, counted, spoken, those_that_apply
+from wargame.kit import (
+    Area,
+    Block,
+    Grip,
+    Heading,
+    Piece,
+    Point,
+    Shape,
+    Unit,
+    ahead,
+    angle,
+    capitalised,
+    corners,
+    counted,
+    field,
+    inks,
+    limits,
+    spoken,
+    those_that_apply,
+    tokens,
+)
 
 TurretSpeed = Literal["slow", "average", "fast", "none"]
 Status = Literal["fighting", "bailed-out", "knocked-out", "exploded"]

@@ -1,7 +1,6 @@
 """Flames of War: Great War (2014), the tank rules. Inches and D6; high rolls are good."""
 
-from wargame.core.ruleset import Ruleset
-from wargame.core.terrain import OpenGround
+from wargame.kit import OpenGround, Ruleset
 from wargame.rules.great_war import assault, landship, movement, pictures, shooting
 from wargame.rules.great_war.assault import Assault
 from wargame.rules.great_war.landship import Landship

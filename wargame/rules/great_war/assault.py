@@ -4,21 +4,34 @@ from collections.abc import Iterator
 from math import dist
 from typing import ClassVar, Literal, NamedTuple
 
-from wargame.core.fields import field
-from wargame.core.hints import Attacks, When
-from wargame.core.model import Changes, Model
-from wargame.core.order import Order
-from wargame.core.rulebook import Book
-from wargame.core.ruling import Forbidden, Headline, Measure, Verdict
-from wargame.core.section import Section
-from wargame.core.terrain import OnTable
-from wargame.core.ways import Battlefield, Way
-from wargame.dice import Dice, Odds, Procedure, explore
+from wargame.kit import (
+    Attacks,
+    Battlefield,
+    Book,
+    Changes,
+    Dice,
+    Forbidden,
+    Headline,
+    Measure,
+    Model,
+    Odds,
+    OnTable,
+    Order,
+    Procedure,
+    Section,
+    Verdict,
+    Way,
+    When,
+    at_most,
+    counted,
+    explore,
+    field,
+    inches,
+    percent,
+)
 from wargame.rules.great_war import damage, volley
 from wargame.rules.great_war.damage import UNHARMED, WRECKED, Condition, Hull
 from wargame.rules.great_war.units import MOST_MARKERS, Platoon
-from wargame.table.angles import at_most
-from wargame.wording import counted, inches, percent
 
 INFANTRY_WIN = ("tank-destroyed", "tank-captured")
 TANK_WIN = ("infantry-break-off", "infantry-destroyed")

@@ -1,9 +1,7 @@
 """What hides a target, and what stops the bullets that hit it."""
 
-from wargame.core.rulebook import Book
-from wargame.core.terrain import OnTable
+from wargame.kit import Book, OnTable, Point, in_arc
 from wargame.rules.great_war.units import Platoon
-from wargame.table.angles import Point, in_arc
 
 _LOW = "trench", "crater"
 

@@ -7,10 +7,9 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
-from wargame.dice import Dice, Odds, chained
+from wargame.kit import Dice, Odds, at_most, chained
 from wargame.rules.great_war import damage
 from wargame.rules.great_war.damage import UNHARMED, Condition, Repairs
-from wargame.table.angles import at_most
 
 LONGEST = 40
 _NEGLIGIBLE = Fraction(1, 200)

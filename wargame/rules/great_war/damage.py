@@ -2,12 +2,19 @@
 
 from typing import NamedTuple
 
-from wargame.core.model import Changes
-from wargame.core.rulebook import Book
-from wargame.core.ruling import Forbidden, Headline, Measure, Verdict
-from wargame.dice import Dice, Procedure, explore
+from wargame.kit import (
+    Book,
+    Changes,
+    Dice,
+    Forbidden,
+    Headline,
+    Measure,
+    Procedure,
+    Verdict,
+    explore,
+    percent,
+)
 from wargame.rules.great_war.units import MOST_MARKERS, Platoon, Status
-from wargame.wording import percent
 
 _MARKED = ("unharmed", "one-marker", "two-markers")
 OUTCOMES = (*_MARKED, "bogged", "bailed", "captured", "destroyed")

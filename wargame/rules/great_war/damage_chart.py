@@ -4,17 +4,33 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from math import dist
 
-from wargame.dice import Odds, exact
+from wargame.kit import (
+    Area,
+    Board,
+    Chart,
+    Grid,
+    Ink,
+    Label,
+    Line,
+    Odds,
+    Point,
+    Scene,
+    Series,
+    Shape,
+    ahead,
+    bearing,
+    corners,
+    counted,
+    exact,
+    inks,
+    percent,
+    placed,
+    spoken,
+)
 from wargame.rules.great_war import damage, volley
 from wargame.rules.great_war.damage import UNHARMED, WRECKED, Condition, Repairs
 from wargame.rules.great_war.units import Platoon
 from wargame.rules.great_war.volley import Volley
-from wargame.scene import inks
-from wargame.scene.inks import Ink
-from wargame.scene.shapes import Area, Board, Chart, Grid, Label, Line, Scene, Series, Shape
-from wargame.table.angles import Point, ahead, bearing
-from wargame.table.shapes import corners, placed
-from wargame.wording import counted, percent, spoken
 
 _BOX_WIDTH, _BOX_HEIGHT = 27, 15
 _BOX = Ink(30, inks.WHITE, inks.BLACK)

@@ -5,16 +5,25 @@ from collections.abc import Sequence
 from math import dist
 from typing import Literal, NamedTuple
 
-from wargame.core.fields import field
-from wargame.core.rulebook import Book
-from wargame.core.ruling import Forbidden, Reason, refusal
-from wargame.core.terrain import OnTable
-from wargame.errors import InputError
-from wargame.forms.dials import bearing_dial, distance_dial
+from wargame.kit import (
+    Book,
+    Forbidden,
+    InputError,
+    OnTable,
+    Point,
+    Reason,
+    at_most,
+    bearing,
+    bearing_dial,
+    distance_dial,
+    field,
+    inches,
+    measured,
+    off_axis,
+    refusal,
+)
 from wargame.rules.great_war.units import MOST_MARKERS, Platoon
 from wargame.rules.great_war.weapons import Armament, Gun
-from wargame.table.angles import Point, at_most, bearing, off_axis
-from wargame.wording import inches, measured
 
 MOST_PLATOONS = 20
 MOST_DICE = 900

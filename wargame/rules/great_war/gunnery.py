@@ -4,16 +4,12 @@ from collections import Counter
 from math import dist
 from typing import NamedTuple
 
-from wargame.core.model import Changes
-from wargame.core.rulebook import Book
-from wargame.core.ruling import Forbidden, Reason, refusal
+from wargame.kit import Book, Changes, Forbidden, Point, Reason, at_most, counted, local, refusal
 from wargame.rules.great_war import cover, damage, firefight
 from wargame.rules.great_war.damage import UNHARMED, Condition, Strike
 from wargame.rules.great_war.firefight import Firefight, Laying, names, target_path
 from wargame.rules.great_war.units import Platoon
 from wargame.rules.great_war.weapons import Armament
-from wargame.table.angles import Point, at_most, local
-from wargame.wording import counted
 
 
 class Rate(NamedTuple):

@@ -3,18 +3,30 @@
 from functools import partial
 from typing import Any, ClassVar, Self
 
-from wargame.core.fields import field
-from wargame.core.model import Changes, Model
-from wargame.core.order import Order
-from wargame.core.rulebook import Book
-from wargame.core.ruling import Forbidden, Headline, Measure, Verdict
-from wargame.core.section import Section
-from wargame.dice import Dice, Odds, Procedure, Step, chained
+from wargame.kit import (
+    Book,
+    Changes,
+    Dice,
+    Forbidden,
+    Headline,
+    Measure,
+    Model,
+    Odds,
+    Order,
+    Procedure,
+    Section,
+    Step,
+    Verdict,
+    chained,
+    counted,
+    field,
+    percent,
+    those_that_apply,
+)
 from wargame.rules.great_war import damage, gunnery, shooting, volley
 from wargame.rules.great_war.damage import WRECKED, Condition, Repairs
 from wargame.rules.great_war.firefight import DIALS, Firefight
 from wargame.rules.great_war.volley import Volley
-from wargame.wording import counted, percent, those_that_apply
 
 _USUAL_TURNS = 6
 

@@ -4,23 +4,44 @@ from collections.abc import Iterable, Iterator
 from math import ceil, dist, floor, hypot, inf
 from typing import Any, ClassVar, Literal, Self
 
-from wargame.core import limits
-from wargame.core.fields import Heading, angle, field
-from wargame.core.hints import Marches, Routine, When
-from wargame.core.model import Changes
-from wargame.core.order import Order, Plan, Test
-from wargame.core.rulebook import Book
-from wargame.core.ruling import Forbidden, Headline, Measure, Verdict
-from wargame.core.section import Section
-from wargame.core.terrain import OnTable, OpenGround
-from wargame.core.ways import Battlefield, Way
-from wargame.dice import Dice, Procedure, exact
+from wargame.kit import (
+    Battlefield,
+    Book,
+    Changes,
+    Dice,
+    Forbidden,
+    Heading,
+    Headline,
+    Marches,
+    Measure,
+    OnTable,
+    OpenGround,
+    Order,
+    Plan,
+    Procedure,
+    Routine,
+    Section,
+    Test,
+    Verdict,
+    Way,
+    When,
+    ahead,
+    angle,
+    at_most,
+    bearing,
+    counted,
+    exact,
+    field,
+    inches,
+    limits,
+    moving,
+    percent,
+    spoken,
+)
 from wargame.rules.great_war import damage
 from wargame.rules.great_war.crossing import LONGEST, BadGround, Course, Push, advance, turns_needed
 from wargame.rules.great_war.damage import UNHARMED, Repairs
 from wargame.rules.great_war.units import Platoon
-from wargame.table.angles import ahead, at_most, bearing
-from wargame.wording import counted, inches, moving, percent, spoken
 
 _LONGEST = 72
 Going = Literal["open", "slow-going", "difficult", "very-difficult"]

@@ -10,9 +10,35 @@ from typing import Any
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from wargame.core.rulebook import Book
-from wargame.core.ruling import Ruling, refusal
-from wargame.dice import explore, over_turns
+from wargame.kit import (
+    Area,
+    Board,
+    Book,
+    Chart,
+    Grid,
+    Ink,
+    Label,
+    Later,
+    Line,
+    Point,
+    Ruling,
+    Scene,
+    Series,
+    Shape,
+    Tool,
+    ahead,
+    circle,
+    counted,
+    explore,
+    inches,
+    inks,
+    over_turns,
+    percent,
+    placed,
+    refusal,
+    sector,
+    spoken,
+)
 from wargame.rules.great_war import (
     assault,
     cover,
@@ -32,24 +58,6 @@ from wargame.rules.great_war.movement import Movement, course_of, push_of
 from wargame.rules.great_war.shooting import Aim, Shooting
 from wargame.rules.great_war.units import Platoon
 from wargame.rules.great_war.weapons import LEFT, RIGHT
-from wargame.scene import inks
-from wargame.scene.inks import Ink
-from wargame.scene.shapes import (
-    Area,
-    Board,
-    Chart,
-    Grid,
-    Label,
-    Later,
-    Line,
-    Scene,
-    Series,
-    Shape,
-    Tool,
-)
-from wargame.table.angles import Point, ahead
-from wargame.table.shapes import circle, placed, sector
-from wargame.wording import counted, inches, percent, spoken
 
 _GROUNDS = {
     "open": Ink(5, "#dfe6c4"),

@@ -4,17 +4,28 @@ from collections.abc import Iterator
 from math import dist
 from typing import Any, ClassVar
 
-from wargame.core import limits
-from wargame.core.fields import field
-from wargame.core.hints import Attacks, When
-from wargame.core.model import Model
-from wargame.core.order import Order
-from wargame.core.rulebook import Book
-from wargame.core.ruling import Headline, Measure, Verdict, refusal
-from wargame.core.section import Section
-from wargame.core.ways import Battlefield, Way
-from wargame.dice import exact
-from wargame.errors import InputError, unknown
+from wargame.kit import (
+    Attacks,
+    Battlefield,
+    Book,
+    Headline,
+    InputError,
+    Measure,
+    Model,
+    Order,
+    Section,
+    Verdict,
+    Way,
+    When,
+    at_most,
+    counted,
+    exact,
+    field,
+    limits,
+    percent,
+    refusal,
+    unknown,
+)
 from wargame.rules.great_war import damage, gunnery, volley
 from wargame.rules.great_war.damage import WRECKED, Condition
 from wargame.rules.great_war.firefight import (
@@ -26,8 +37,6 @@ from wargame.rules.great_war.firefight import (
 )
 from wargame.rules.great_war.gunnery import Salvo
 from wargame.rules.great_war.units import Platoon
-from wargame.table.angles import at_most
-from wargame.wording import counted, percent
 
 
 class Aim(Model):

@@ -4,17 +4,27 @@ from collections.abc import Sequence
 from math import ceil
 from typing import Any, ClassVar, Literal
 
-from wargame.core import limits
-from wargame.core.fields import Heading, angle, field
-from wargame.core.piece import Row, Unit
-from wargame.errors import InputError
+from wargame.kit import (
+    Area,
+    Block,
+    Grip,
+    Heading,
+    InputError,
+    Point,
+    Row,
+    Shape,
+    Unit,
+    ahead,
+    angle,
+    counted,
+    field,
+    inks,
+    limits,
+    those_that_apply,
+    tokens,
+)
 from wargame.rules.great_war import weapons
 from wargame.rules.great_war.weapons import MOST_TEAMS, Armament, Gun, Weapon, barrels
-from wargame.scene import inks, tokens
-from wargame.scene.shapes import Area, Grip, Shape
-from wargame.table.angles import Point, ahead
-from wargame.table.sight import Block
-from wargame.wording import counted, those_that_apply
 
 Team = Literal["tank", "gun", "man-packed", "infantry"]
 Status = Literal["fighting", "bailed", "destroyed", "captured"]

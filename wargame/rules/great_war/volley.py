@@ -5,16 +5,12 @@ from fractions import Fraction
 from functools import partial
 from typing import NamedTuple
 
-from wargame.core.model import Changes
-from wargame.core.order import Reads
-from wargame.core.rulebook import Book
-from wargame.dice import Dice, Odds, Procedure, Step, exact
+from wargame.kit import Book, Changes, Dice, Odds, Procedure, Reads, Step, counted, exact
 from wargame.rules.great_war import damage, gunnery
 from wargame.rules.great_war.damage import WRECKED, Condition, Hull
 from wargame.rules.great_war.firefight import Firefight, target_path
 from wargame.rules.great_war.gunnery import Salvo
 from wargame.rules.great_war.units import MOST_MARKERS, Platoon
-from wargame.wording import counted
 
 
 class Volley(NamedTuple):

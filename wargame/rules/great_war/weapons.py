@@ -6,12 +6,7 @@ from difflib import get_close_matches
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
-from wargame.core import limits
-from wargame.core.fields import field
-from wargame.core.model import Model
-from wargame.core.piece import Row
-from wargame.errors import InputError, quoted
-from wargame.wording import inches
+from wargame.kit import InputError, Model, Row, field, inches, limits, quoted
 
 Mount = Literal["hull", "side", "rear", "turret", "all-round", "carriage"]
 MOST_TEAMS = 12

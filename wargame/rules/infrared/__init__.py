@@ -1,7 +1,6 @@
 """Infrared at night, for Battleground Weird WWII. Inches; a D20, on which low is good."""
 
-from wargame.core.ruleset import Ruleset
-from wargame.core.terrain import OpenGround
+from wargame.kit import OpenGround, Ruleset, inks
 from wargame.rules.infrared import blacklight, damage, infantry, pictures, sperber, uhu
 from wargame.rules.infrared.blacklight import Blacklight
 from wargame.rules.infrared.damage import Damage
@@ -10,7 +9,6 @@ from wargame.rules.infrared.night import UPKEEP
 from wargame.rules.infrared.sperber import Sperber
 from wargame.rules.infrared.uhu import Uhu
 from wargame.rules.infrared.units import Piece
-from wargame.scene import inks
 
 __all__ = ["Blacklight", "Damage", "Infantry", "Piece", "Sperber", "Uhu"]
 

@@ -2,11 +2,7 @@
 
 from typing import ClassVar, Literal
 
-from wargame.core.fields import field
-from wargame.core.order import Plan
-from wargame.core.rulebook import Book
-from wargame.core.ruling import Forbidden, Verdict
-from wargame.core.section import Section
+from wargame.kit import Book, Forbidden, Plan, Section, Verdict, field
 from wargame.rules.infrared import checks, crew, firing, sighting
 from wargame.rules.infrared.checks import d20
 from wargame.rules.infrared.night import Common, Crewed, Driver, acting, of

@@ -2,11 +2,7 @@
 
 from typing import Literal
 
-from wargame.core.fields import field
-from wargame.core.order import Test
-from wargame.core.rulebook import Book
-from wargame.dice import Dice
-from wargame.wording import signed
+from wargame.kit import Book, Dice, Test, field, signed
 
 SIDES = 20
 SIGHTING, TO_HIT = "Sighting Check", "To hit"

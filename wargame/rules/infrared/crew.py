@@ -5,15 +5,33 @@ from functools import partial
 from itertools import groupby
 from typing import Any
 
-from wargame.core.hints import Attacks, When, in_sight
-from wargame.core.model import Changes
-from wargame.core.order import Order, Plan, Side, outcome
-from wargame.core.rulebook import Book
-from wargame.core.ruling import Headline, Measure, Verdict, refusal
-from wargame.core.section import Dial
-from wargame.core.ways import Battlefield, Way, Ways, unlisted
-from wargame.dice import Dice, Procedure
-from wargame.forms.dials import bearing_dial, distance_dial
+from wargame.kit import (
+    Attacks,
+    Battlefield,
+    Book,
+    Changes,
+    Dial,
+    Dice,
+    Headline,
+    Measure,
+    Order,
+    Plan,
+    Procedure,
+    Side,
+    Verdict,
+    Way,
+    Ways,
+    When,
+    bearing_dial,
+    counted,
+    distance_dial,
+    in_sight,
+    outcome,
+    percent,
+    refusal,
+    those_that_apply,
+    unlisted,
+)
 from wargame.rules.infrared import checks, drill, driving, firing, issue, light, sighting
 from wargame.rules.infrared.night import (
     LAMPS,
@@ -24,7 +42,6 @@ from wargame.rules.infrared.night import (
     check_action_left,
 )
 from wargame.rules.infrared.units import PORTABLE, Piece
-from wargame.wording import counted, percent, those_that_apply
 
 BYSTANDERS: dict[str, Side] = {"friends": "friends", "enemies": "enemies"}
 _AT_A_TARGET = "engage", "sight", "look", "direct", "fire", "fire-lmg"

@@ -3,21 +3,32 @@
 from collections.abc import Iterator
 from typing import Any, ClassVar, Literal, NamedTuple, Self
 
-from wargame.core.fields import field
-from wargame.core.model import Changes
-from wargame.core.order import Order
-from wargame.core.rulebook import Book
-from wargame.core.ruling import Forbidden, Headline, Measure, Verdict
-from wargame.core.section import Section
-from wargame.core.situation import Situation
-from wargame.core.ways import Battlefield, Way
-from wargame.dice import Dice, Odds, Procedure, chained, exact
+from wargame.kit import (
+    Battlefield,
+    Book,
+    Changes,
+    Dice,
+    Forbidden,
+    Headline,
+    Measure,
+    Odds,
+    Order,
+    Procedure,
+    Section,
+    Situation,
+    Verdict,
+    Way,
+    chained,
+    counted,
+    exact,
+    field,
+    percent,
+)
 from wargame.rules.infrared import checks, mending
 from wargame.rules.infrared.checks import User, from_rulebook
 from wargame.rules.infrared.mending import Event, Hazard, Lamp, Mishap, Repair
 from wargame.rules.infrared.night import check_action_left, of
 from wargame.rules.infrared.units import PORTABLE, RIGS, UHU, Piece, Rig
-from wargame.wording import counted, percent
 
 FATES = ("unharmed", "repaired", "lost")
 

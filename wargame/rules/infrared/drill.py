@@ -4,14 +4,11 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from wargame.core.order import Plan, outcome
-from wargame.core.rulebook import Book
-from wargame.dice import Dice, Odds, Step, over_turns
+from wargame.kit import Book, Dice, Odds, Plan, Step, bearing, outcome, over_turns
 from wargame.rules.infrared import checks, firing, light, sighting
 from wargame.rules.infrared.checks import d20
 from wargame.rules.infrared.night import Night, acting, of
 from wargame.rules.infrared.units import PORTABLE, SPERBER
-from wargame.table.angles import bearing
 
 _HIT = -1
 

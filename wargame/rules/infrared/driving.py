@@ -4,16 +4,23 @@ from collections.abc import Callable
 from math import dist
 from typing import Any
 
-from wargame.core.hints import Marches, When
-from wargame.core.order import DONE, Plan
-from wargame.core.rulebook import Book
-from wargame.core.ruling import Forbidden
-from wargame.core.ways import Way
+from wargame.kit import (
+    DONE,
+    Book,
+    Forbidden,
+    Marches,
+    Plan,
+    Point,
+    Way,
+    When,
+    at_most,
+    inches,
+    moved,
+    moving,
+)
 from wargame.rules.infrared import light
 from wargame.rules.infrared.night import MOVE, Crewed, Night, acting, of
 from wargame.rules.infrared.units import M54, Piece
-from wargame.table.angles import Point, at_most, moved
-from wargame.wording import inches, moving
 
 _ROOM = 0.5
 _SHORT_MOVE = 2

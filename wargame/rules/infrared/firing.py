@@ -1,9 +1,6 @@
 """Shots: at a sighted target, and at a lamp that shines at the firer."""
 
-from wargame.core.order import DONE, Plan, Test
-from wargame.core.rulebook import Book
-from wargame.core.ruling import Forbidden
-from wargame.dice import Dice
+from wargame.kit import DONE, Book, Dice, Forbidden, Plan, Test
 from wargame.rules.infrared import checks, light, sighting
 from wargame.rules.infrared.checks import TO_HIT, d20
 from wargame.rules.infrared.night import Night, acting, of

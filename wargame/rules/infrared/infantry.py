@@ -3,17 +3,22 @@
 from collections.abc import Iterator
 from typing import ClassVar, Literal
 
-from wargame.core.fields import field
-from wargame.core.order import Plan
-from wargame.core.rulebook import Book
-from wargame.core.ruling import Forbidden, Headline, Verdict
-from wargame.core.section import Section
-from wargame.core.ways import Battlefield, Way
+from wargame.kit import (
+    Battlefield,
+    Book,
+    Forbidden,
+    Headline,
+    Plan,
+    Section,
+    Verdict,
+    Way,
+    field,
+    percent,
+)
 from wargame.rules.infrared import checks, crew, drill, firing, issue, sighting
 from wargame.rules.infrared.checks import TO_HIT, User, from_rulebook
 from wargame.rules.infrared.night import Common, Night
 from wargame.rules.infrared.units import PORTABLE, Piece, System
-from wargame.wording import percent
 
 _OPERATOR = Piece(rig="vampir", at=(20, 10), contact="by-ir", aimed=True)
 

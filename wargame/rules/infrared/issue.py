@@ -2,14 +2,11 @@
 
 from typing import get_args
 
-from wargame.core.order import Plan
-from wargame.core.rulebook import Book
-from wargame.core.ruling import Forbidden
+from wargame.kit import Book, Forbidden, Plan, spoken
 from wargame.rules.infrared import checks
 from wargame.rules.infrared.checks import d20
 from wargame.rules.infrared.night import Date, Night, of
 from wargame.rules.infrared.units import PORTABLE, RIGS, SPERBER, Piece, Quality, Weapon
-from wargame.wording import spoken
 
 _ARMIES = {"german": "Germany", "american": "The US", "commonwealth": "The Commonwealth"}
 _DATES, _QUALITIES, _WEAPONS = get_args(Date), get_args(Quality), get_args(Weapon)

@@ -3,11 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from wargame.core.rulebook import Book
-from wargame.core.terrain import OpenGround
+from wargame.kit import Book, OpenGround, Point, at_most, local, placed
 from wargame.rules.infrared.units import PORTABLE, Piece
-from wargame.table.angles import Point, at_most, local
-from wargame.table.shapes import placed
 
 
 class Beam(NamedTuple):

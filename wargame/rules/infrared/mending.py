@@ -2,13 +2,10 @@
 
 from typing import Literal, NamedTuple
 
-from wargame.core.rulebook import Book
-from wargame.dice import Dice
+from wargame.kit import Book, Dice, at_most, inches
 from wargame.rules.infrared import checks
 from wargame.rules.infrared.checks import SIDES, User
 from wargame.rules.infrared.units import PORTABLE, SPERBER, UHU, Condition, System
-from wargame.table.angles import at_most
-from wargame.wording import inches
 
 Event = Literal["blast", "prone", "jolt", "heavy-fire", "none"]
 REPAIR = "Repair"

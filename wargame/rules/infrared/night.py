@@ -3,16 +3,23 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, ClassVar, Literal
 
-from wargame.core.fields import Heading, angle, field
-from wargame.core.hints import Minds
-from wargame.core.rulebook import Book
-from wargame.core.ruleset import Lapse, Upkeep
-from wargame.core.ruling import Forbidden, Reason
-from wargame.core.terrain import OnTable, OpenGround
+from wargame.kit import (
+    Book,
+    Forbidden,
+    Heading,
+    Lapse,
+    Minds,
+    OnTable,
+    OpenGround,
+    Reason,
+    Upkeep,
+    angle,
+    counted,
+    field,
+)
 from wargame.rules.infrared import light
 from wargame.rules.infrared.checks import User, from_rulebook
 from wargame.rules.infrared.units import MOST_ACTIONS, SPERBER, Contact, Piece, System
-from wargame.wording import counted
 
 Date = Literal["before-late-1944", "late-1944", "early-1945", "mid-1945", "after-mid-1945"]
 Common = Literal["look", "switch", "target-moves", "shoot-back", "fire-at-lamp"]

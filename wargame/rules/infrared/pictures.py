@@ -10,10 +10,35 @@ from typing import Any, NamedTuple
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from wargame.core.overrides import Values
-from wargame.core.rulebook import Book
-from wargame.core.ruling import Ruling, if_allowed
-from wargame.dice import exact
+from wargame.kit import (
+    Area,
+    Board,
+    Book,
+    Chart,
+    Grid,
+    Grip,
+    Ink,
+    Label,
+    Later,
+    Line,
+    Point,
+    Ruling,
+    Scene,
+    Series,
+    Shape,
+    Values,
+    ahead,
+    bearing,
+    counted,
+    exact,
+    if_allowed,
+    inches,
+    inks,
+    percent,
+    polygon,
+    spoken,
+    wedge,
+)
 from wargame.rules.infrared import checks, crew, damage, drill, firing, light, sighting
 from wargame.rules.infrared.checks import TO_HIT
 from wargame.rules.infrared.damage import FATES, Damage
@@ -23,24 +48,6 @@ from wargame.rules.infrared.mending import Lamp
 from wargame.rules.infrared.night import Night, of
 from wargame.rules.infrared.sperber import Sperber, footprint
 from wargame.rules.infrared.units import RIGS, Piece
-from wargame.scene import inks
-from wargame.scene.inks import Ink
-from wargame.scene.shapes import (
-    Area,
-    Board,
-    Chart,
-    Grid,
-    Grip,
-    Label,
-    Later,
-    Line,
-    Scene,
-    Series,
-    Shape,
-)
-from wargame.table.angles import Point, ahead, bearing
-from wargame.table.shapes import polygon, wedge
-from wargame.wording import counted, inches, percent, spoken
 
 LIT = Ink(20, "#6fdca4", "#9fe8c0", 0.55, reveals=True)
 UNLIT = Ink(21, stroke="#7f8ba3", dashed=True, reveals=True)

@@ -3,15 +3,11 @@
 from math import dist
 from typing import Any
 
-from wargame.core.order import DONE, Plan
-from wargame.core.rulebook import Book
-from wargame.core.ruling import Forbidden
+from wargame.kit import DONE, Book, Forbidden, Plan, at_most, bearing, inches, turn, turn_at_most
 from wargame.rules.infrared import checks, light
 from wargame.rules.infrared.checks import SIGHTING, d20
 from wargame.rules.infrared.night import Crewed, Night, acting, of
 from wargame.rules.infrared.units import M54, PORTABLE, SPERBER
-from wargame.table.angles import at_most, bearing, turn, turn_at_most
-from wargame.wording import inches
 
 
 def check_target(s: Night, book: Book, role: str) -> None:

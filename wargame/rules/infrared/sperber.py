@@ -5,17 +5,21 @@ from typing import ClassVar, Literal
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from wargame.core.fields import field
-from wargame.core.order import Plan
-from wargame.core.rulebook import Book
-from wargame.core.ruling import Forbidden, Verdict
-from wargame.core.section import Section
+from wargame.kit import (
+    Book,
+    Forbidden,
+    Plan,
+    Section,
+    Verdict,
+    at_most,
+    field,
+    in_arc,
+    inches,
+    rectangle,
+)
 from wargame.rules.infrared import crew, firing, sighting
 from wargame.rules.infrared.night import Common, Crewed, Driver
 from wargame.rules.infrared.units import SPERBER, Piece, System
-from wargame.table.angles import at_most, in_arc
-from wargame.table.shapes import rectangle
-from wargame.wording import inches
 
 _LMG = "ir.sperber-lmg"
 

@@ -6,12 +6,7 @@ from functools import partial
 from itertools import product
 from typing import ClassVar, Literal
 
-from wargame.core.fields import field
-from wargame.core.order import DONE, Plan, Test
-from wargame.core.rulebook import Book
-from wargame.core.ruling import Verdict
-from wargame.core.section import Section
-from wargame.core.ways import Battlefield, Way
+from wargame.kit import DONE, Battlefield, Book, Plan, Section, Test, Verdict, Way, field
 from wargame.rules.infrared import crew, driving, firing, mending, sighting
 from wargame.rules.infrared.mending import Mishap
 from wargame.rules.infrared.night import Common, Crewed, Driver, of

@@ -5,12 +5,21 @@ The rigs work in four ways, whose figures are the values `ir.<system>.*`.
 
 from typing import Any, ClassVar, Literal, NamedTuple
 
-from wargame.core import limits, piece
-from wargame.core.fields import Heading, angle, field
-from wargame.scene import inks, tokens
-from wargame.scene.shapes import Area, Grip, Shape
-from wargame.table.angles import Point, ahead
-from wargame.wording import those_that_apply
+from wargame.kit import (
+    Area,
+    Grip,
+    Heading,
+    Point,
+    Shape,
+    ahead,
+    angle,
+    field,
+    inks,
+    limits,
+    those_that_apply,
+    tokens,
+)
+from wargame.kit import Piece as AnyPiece
 
 Rig = Literal["vampir", "sniperscope", "sperber", "uhu", "blacklight", "tabby"]
 Nation = Literal["german", "american", "commonwealth", "soviet", "other"]
@@ -95,7 +104,7 @@ _BASE = 2.2
 _LAMP = inks.Ink(54, "#ff4d4d", inks.WHITE)
 
 
-class Piece(piece.Piece):
+class Piece(AnyPiece):
     identity: ClassVar = ("rig",)
 
     kind: Literal["infantry", "gun", "vehicle"] = field("infantry", "Kind")

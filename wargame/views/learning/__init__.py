@@ -1,8 +1,7 @@
 """What a panel offers for learning a rule and settling a dispute."""
 
 from wargame.views.learning.examples import Examples
-from wargame.views.learning.house import MyRules, house_rules_notice, my_rules, with_house_rules
-from wargame.views.learning.progress import Kept
+from wargame.views.learning.house import MyRules
 from wargame.views.learning.quiz import Quiz
 from wargame.views.learning.rulings import CopyText, WhatMatters, notices
 from wargame.views.learning.tasks import Tasks
@@ -11,15 +10,11 @@ from wargame.views.learning.what_if import Sweep, WhatIf
 __all__ = [
     "CopyText",
     "Examples",
-    "Kept",
     "MyRules",
     "Quiz",
     "Sweep",
     "Tasks",
     "WhatIf",
     "WhatMatters",
-    "house_rules_notice",
-    "my_rules",
     "notices",
-    "with_house_rules",
 ]

@@ -2,22 +2,19 @@
 
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from wargame.play.learning.tasks import stages
 from wargame.render import course as shown
 from wargame.render.text import log_lines
 from wargame.views.board import BoardView
 from wargame.views.buttons import Buttons, Key, keys
+from wargame.views.desk import Desk
 from wargame.views.display import Shown, page_part
 from wargame.views.widgets import box, markup
 
-if TYPE_CHECKING:
-    from wargame.views.panel import Panel
-
 
 class Examples(Shown):
-    def __init__(self, panel: "Panel") -> None:
+    def __init__(self, panel: Desk) -> None:
         self._panel, self._listed = panel, panel.section.lesson.teaching.examples
         self._example = self._listed[0]
         presses = {"example": self._open, "roll": lambda rolls: self._show(int(rolls))}

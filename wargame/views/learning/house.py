@@ -1,30 +1,20 @@
-"""My rules: taking them up on every page, and the drawer that edits them."""
+"""The drawer that edits house rules."""
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import ipywidgets as w
 from markupsafe import Markup
 
-from wargame import rules
-from wargame.core import checks
-from wargame.core.model import Model
-from wargame.core.situation import Situation
-from wargame.errors import InputError
 from wargame.files import documents, house_rules
-from wargame.files.house_rules import HouseRules, M
+from wargame.files.house_rules import HouseRules
 from wargame.play.learning.settings import game_settings
-from wargame.render import html
-from wargame.render.learning import house_rules_html, in_force_html
-from wargame.views.display import for_a_reader
+from wargame.render.learning import house_rules_html
+from wargame.views.desk import Desk
 from wargame.views.form import Form, Row
 from wargame.views.picker import Picker
 from wargame.views.transfer import download_link, uploader
 from wargame.views.widgets import button, markup, plain, reveal, row, stack, update
-
-if TYPE_CHECKING:
-    from wargame.views.panel import Panel
 
 _ABOUT = (
     "House rules are saved at once, and used on every page and scenario. For what your rulebook "
@@ -32,42 +22,8 @@ _ABOUT = (
 )
 
 
-def _under_my_rules(target: M) -> tuple[M, HouseRules]:
-    mine = house_rules.mine() if for_a_reader() else HouseRules()
-    checks.take_up(mine.vouched())
-    with documents.naming(house_rules.own_file()):
-        ruled = mine.applied_to(target)
-        if ruled is not target and isinstance(ruled, Situation):
-            rules.resolve(ruled)  # Values that are each in bounds may still not work together.
-    return ruled, mine
-
-
-def with_house_rules(target: M) -> M:
-    """A situation or scenario under the reader's rules; as it is, if those cannot be used."""
-    try:
-        return _under_my_rules(target)[0]
-    except InputError:
-        return target  # `my_rules` says why.
-
-
-def my_rules(target: Model) -> tuple[HouseRules, Markup]:
-    """The reader's rules or, if they cannot be used here, none and the reason."""
-    try:
-        return _under_my_rules(target)[1], Markup()
-    except InputError as error:
-        problem = f"Your rules are not in use, and the file is left as it is. {error}"
-        checks.take_up({})
-        return HouseRules(), html.problem(problem)
-
-
-def house_rules_notice(target: Model) -> Markup:
-    """Names the reader's rules if any are in force here, or the file if it is damaged."""
-    mine, problem = my_rules(target)
-    return problem or in_force_html(mine, mine.applied_to(target))
-
-
 class MyRules:
-    def __init__(self, panel: "Panel") -> None:
+    def __init__(self, panel: Desk) -> None:
         self._panel = panel
         self._listed: HouseRules | None = None
         self.name = w.Text(description="Name", continuous_update=False, **plain())

@@ -8,7 +8,7 @@ from wargame.files import house_rules
 from wargame.files.house_rules import HouseRules
 from wargame.play.learning.index import clauses, search
 from wargame.render import html, reference
-from wargame.render.environment import render, stylesheet
+from wargame.render.environment import render
 from wargame.views.display import Shown, attempt, for_a_reader, page_part
 from wargame.views.tab import Tab
 from wargame.views.transfer import download_link
@@ -18,7 +18,7 @@ from wargame.views.widgets import markup, plain, row
 class ClauseIndex(Shown):
     def __init__(self, query: str) -> None:
         self.query = w.Text(
-            query, description="Search", placeholder="shock, mortar, 15.1", **plain()
+            query, description="Search", placeholder="shock, 15.1, assault cover", **plain()
         )
         self.query.observe(lambda _: self._search(), "value")
         self.results = markup("", "wg-results")
@@ -35,7 +35,7 @@ class ClauseIndex(Shown):
         return "\n".join(f"{each.id}: {each.section}" for each in clauses(search(self.query.value)))
 
     def still(self) -> str:
-        return stylesheet() + reference.index_html(search(self.query.value))
+        return reference.index_html(search(self.query.value))
 
 
 class QuickReference(Shown):

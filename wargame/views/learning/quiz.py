@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import cached_property, partial
-from typing import TYPE_CHECKING
 
 from wargame import rules
 from wargame.core.catalogue import game_of
@@ -12,17 +11,15 @@ from wargame.play.learning.questions import LETTERS, Option, Question
 from wargame.play.learning.quiz import PASS_MARK, Examiner, final_test, sheet
 from wargame.render import html
 from wargame.render import quiz as shown
-from wargame.render.environment import render, stylesheet
+from wargame.render.environment import render
 from wargame.views.board import BoardView
+from wargame.views.desk import Desk
 from wargame.views.display import Shown, attempt, for_a_reader, page_part
-from wargame.views.learning.house import my_rules
-from wargame.views.learning.progress import Kept
+from wargame.views.house_rules import my_rules
+from wargame.views.progress import KeptProgress
 from wargame.views.state import State
 from wargame.views.tab import Tab
 from wargame.views.widgets import Widget, box, button, markup, reveal, row, toggle_class, update
-
-if TYPE_CHECKING:
-    from wargame.views.panel import Panel
 
 _STILL = 3
 """How many questions a notebook shows when it has no kernel."""
@@ -34,7 +31,7 @@ class Sitting:
     question: Question
 
     def __init__(
-        self, tab: Tab, progress: Kept, answered: Callable[[Option], object], *after: Widget
+        self, tab: Tab, progress: KeptProgress, answered: Callable[[Option], object], *after: Widget
     ) -> None:
         """The buttons that come `after` are shown once it is answered."""
         self._tab, self._progress, self._answered = tab, progress, answered
@@ -82,7 +79,7 @@ class Sitting:
 class Quiz(Shown):
     """Until it is started it is one button, so that it does not hold up the page."""
 
-    def __init__(self, panel: "Panel") -> None:
+    def __init__(self, panel: Desk) -> None:
         self._panel, self._seed = panel, None if for_a_reader() else 0
         self.start = button("Start the quiz", partial(panel.guarded, self._begin), primary=True)
         self._waiting = markup()
@@ -152,8 +149,8 @@ class Quiz(Shown):
 class FinalTest(Shown):
     def __init__(self, game: str) -> None:
         self._game = game_of(game)
-        self.tab, self.progress = Tab(f"{game}-test"), Kept()
-        self._house, problem = my_rules(rules.section(self._game.cover).opening)
+        self.tab, self.progress = Tab(f"{game}-test"), KeptProgress()
+        self._house, problem = my_rules(rules.section(self._game.front).opening)
         self.start, self.next = (
             button(label, partial(attempt, press, self.tab.complain), primary=True)
             for label, press in (("Start the test", self._begin), ("Go on", self._go_on))
@@ -205,5 +202,5 @@ class FinalTest(Shown):
         return shown.sheet_text(self._set(0), 0)
 
     def still(self) -> str:
-        asked = shown.sheet_html(self._set(0), folded=True, pictures=False)
-        return f'{stylesheet()}<div class="wg">{asked}{self._battle}</div>'
+        asked = shown.sheet_html(self._set(0), folded=True)
+        return f'<div class="wg">{asked}{self._battle}</div>'

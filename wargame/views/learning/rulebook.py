@@ -1,6 +1,6 @@
 """Check against my rulebook: confirm or correct all that the rule text does not state."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -16,7 +16,6 @@ from wargame.files.house_rules import HouseRules
 from wargame.play.learning import checking
 from wargame.render import html
 from wargame.render import rulebook as shown
-from wargame.render.environment import stylesheet
 from wargame.views.buttons import Buttons
 from wargame.views.display import Shown, attempt, for_a_reader, page_part
 from wargame.views.picker import Picker
@@ -91,11 +90,10 @@ class Rulebook(Shown):
         self._show()
 
     def text(self) -> str:
-        left: Mapping[str, int] = {id: len([*checking.unranked(id)]) for id in catalogue.games()}
-        return f"To check: {left}"
+        return Markup(shown.still()).striptags()
 
     def still(self) -> str:
-        return stylesheet() + shown.still()
+        return shown.still()
 
 
 def _read(control: Control, text: str) -> Any:

@@ -1,7 +1,5 @@
 """More about the ruling on screen: what it rests on, and the whole of it as text."""
 
-from typing import TYPE_CHECKING
-
 from markupsafe import Markup
 
 from wargame.play.learning.assumptions import assumptions, ranked, weigh
@@ -13,23 +11,26 @@ from wargame.render.learning import (
     in_force_html,
     weights_html,
 )
+from wargame.views.desk import Desk
 from wargame.views.learning.work import Work
 from wargame.views.transfer import copy_box
 from wargame.views.widgets import markup
 
-if TYPE_CHECKING:
-    from wargame.views.panel import Panel
+_OWN_NUMBERS = Markup(
+    '<p class="wg-assumed">The panel uses your numbers. The prose below keeps the usual ones.</p>'
+)
 
 
-def notices(panel: "Panel") -> Markup:
+def notices(panel: Desk) -> Markup:
     """Nothing, unless a reading changes the ruling or something is not at its default."""
     case = panel.section, panel.situation, panel.ruling
     rules = panel.house_problem or in_force_html(panel.house, panel.situation)
+    rules += _OWN_NUMBERS * panel.house.differs(panel.section.id)
     return rules + idle_settings_html(*case) + disputes_html(disputes(*case))
 
 
 class WhatMatters:
-    def __init__(self, panel: "Panel") -> None:
+    def __init__(self, panel: Desk) -> None:
         self._panel, self.ranking = panel, markup()
         self.work = Work(panel, self._rank, self.ranking)
         self.widget = self.work.widget
@@ -44,7 +45,7 @@ class WhatMatters:
 
 
 class CopyText:
-    def __init__(self, panel: "Panel") -> None:
+    def __init__(self, panel: Desk) -> None:
         self._panel, self.widget = panel, markup("", "wg-ruling-text")
 
     def refresh(self) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from wargame.core.piece import corrected
 from wargame.core.situation import Situation
@@ -12,18 +12,16 @@ from wargame.play.learning import progress, tasks
 from wargame.render import course as shown
 from wargame.views.board import BoardView
 from wargame.views.buttons import Buttons, Key, keys
+from wargame.views.desk import Desk
 from wargame.views.display import Shown, page_part
 from wargame.views.form import Form, Row
 from wargame.views.widgets import box, markup, stack
-
-if TYPE_CHECKING:
-    from wargame.views.panel import Panel
 
 
 class Tasks(Shown):
     """Until one is chosen it is only a list, so that it does not hold up the page."""
 
-    def __init__(self, panel: "Panel") -> None:
+    def __init__(self, panel: Desk) -> None:
         self.panel, self.listed = panel, panel.section.lesson.teaching.tasks
         self._open: int | None = None
         self.chooser = Buttons({"task": lambda n: self.open(int(n))}, panel.guarded)

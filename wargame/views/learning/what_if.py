@@ -1,7 +1,5 @@
 """What if: the present situation beside a pinned one, and a curve for any numeric control."""
 
-from typing import TYPE_CHECKING
-
 import ipywidgets as w
 
 from wargame.files.spreadsheets import csv_text
@@ -11,6 +9,7 @@ from wargame.play.learning.settings import every_control, full_label
 from wargame.render.learning import comparison_charts, comparison_html, sweep_chart
 from wargame.scene.shapes import Chart
 from wargame.views.charts import ChartView
+from wargame.views.desk import Desk
 from wargame.views.form import Form, Row
 from wargame.views.gallery import Gallery
 from wargame.views.learning.work import Work
@@ -18,14 +17,11 @@ from wargame.views.picker import Picker
 from wargame.views.transfer import download_link
 from wargame.views.widgets import box, button, markup, plain, row, stack
 
-if TYPE_CHECKING:
-    from wargame.views.panel import Panel
-
 
 class WhatIf:
     """Opening it pins the situation."""
 
-    def __init__(self, panel: "Panel") -> None:
+    def __init__(self, panel: Desk) -> None:
         self._panel, self._pinned = panel, (panel.situation, panel.ruling)
         self._state = panel.history.present
         self.pin = button("Pin the present situation", lambda: panel.guarded(self._pin))
@@ -59,7 +55,7 @@ class WhatIf:
 
 
 class Sweep:
-    def __init__(self, panel: "Panel") -> None:
+    def __init__(self, panel: Desk) -> None:
         self._panel, self._setting = panel, False
         self._samples: list[sweeps.Sample] = []
         self.picker = Picker("Sweep", lambda: panel.guarded(self._picked))

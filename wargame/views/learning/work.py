@@ -2,14 +2,12 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from time import perf_counter
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 import ipywidgets as w
 
+from wargame.views.desk import Desk
 from wargame.views.widgets import Widget, button, plain, reveal, row, stack, toggle_class, update
-
-if TYPE_CHECKING:
-    from wargame.views.panel import Panel
 
 T = TypeVar("T")
 QUICK, SLOW = 0.05, 0.25
@@ -19,7 +17,7 @@ QUICK, SLOW = 0.05, 0.25
 class Work:
     """Keeps `result` up to date or, if that is slow, hides it behind a button until asked."""
 
-    def __init__(self, panel: "Panel", job: Callable[[], object], result: Widget) -> None:
+    def __init__(self, panel: Desk, job: Callable[[], object], result: Widget) -> None:
         self._job, self._result, self._took = job, result, 0.0
         self.again = button("Work it out again", lambda: panel.guarded(self.run), primary=True)
         self.progress = w.IntProgress(description="Working", **plain())

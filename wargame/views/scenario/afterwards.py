@@ -3,23 +3,21 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from wargame.play.battle import Play, Scenario, recording
 from wargame.play.forecasts.forecast import Forecast
 from wargame.render import narration, umpire
 from wargame.render.report import report
 from wargame.views.form import Form, Row
+from wargame.views.scenario.desk import UmpiresDesk
 from wargame.views.scenario.steps import Steps
 from wargame.views.transfer import download_link, file_name
 from wargame.views.widgets import button, markup, reveal, row, stack
 
-if TYPE_CHECKING:
-    from wargame.views.scenario.table import Table
-
 
 class Log:
-    def __init__(self, table: "Table") -> None:
+    def __init__(self, table: UmpiresDesk) -> None:
         self._table = table
         self._shown: Play | None = None
         self.make = button("Make the report", partial(table.guarded, self._make), primary=True)
@@ -46,8 +44,8 @@ class Log:
 
 
 class Script:
-    def __init__(self, table: "Table") -> None:
-        self._table = table
+    def __init__(self, table: UmpiresDesk, kept: Callable[[], object]) -> None:
+        self._table, self._kept = table, kept
         keep = partial(table.guarded, self._keep)
         self.keep = button("Keep what has been played as a demonstration", keep, primary=True)
         self.clear = button("Do without a script", lambda: self._edit("steps", ()))
@@ -65,7 +63,7 @@ class Script:
 
     def _keep(self) -> None:
         self._table.revise(recording.demonstration(self._table.play))
-        self._table.playing.begin()
+        self._kept()
 
     def _edit(self, path: str, value: Any) -> bool:
         return self._table.guarded(lambda: self._change({path: value}))

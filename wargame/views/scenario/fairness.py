@@ -5,7 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from math import dist
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from markupsafe import Markup
 
@@ -19,11 +19,9 @@ from wargame.table.angles import Point
 from wargame.views.board import BoardView
 from wargame.views.buttons import Buttons
 from wargame.views.picker import Picker
+from wargame.views.scenario.desk import UmpiresDesk
 from wargame.views.widgets import button, reveal, row, stack
 from wargame.wording import spoken
-
-if TYPE_CHECKING:
-    from wargame.views.scenario.table import Table
 
 Steps = Iterator[Callable[[], object]]
 _MOST_BARS = 9
@@ -31,7 +29,7 @@ _SPOTS_ACROSS = 8
 
 
 class Fairness:
-    def __init__(self, table: "Table") -> None:
+    def __init__(self, table: UmpiresDesk, stop: Callable[[], object]) -> None:
         self._table = table
         self._asked_of: object = None
         self._working = False
@@ -55,7 +53,7 @@ class Fairness:
         }
         self.answer = Buttons({"apply": lambda n: self._apply(self._cases[int(n)])}, table.guarded)
         self.map = BoardView(lambda _: None, click=lambda at: table.guarded(lambda: self._put(at)))
-        self.stop = button("Stop", table.stop.click)
+        self.stop = button("Stop", stop)
         even, in_full, sweep, place = self.buttons.values()
         self.widget = stack(
             row(even, in_full),

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from random import randrange
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import ipywidgets as w
 from markupsafe import Markup
@@ -17,26 +17,24 @@ from wargame.play.battle.script import Move
 from wargame.play.forecasts import opponent
 from wargame.play.forecasts.chances import Advice, Chances
 from wargame.play.forecasts.coach import Coach
-from wargame.render import umpire
+from wargame.render import html, umpire
 from wargame.scene.shapes import Board
 from wargame.views.buttons import Buttons, Key, keys
 from wargame.views.drawers import Drawers
 from wargame.views.picker import Picker
 from wargame.views.scenario.actions import ActionEditor
+from wargame.views.scenario.desk import UmpiresDesk
 from wargame.views.scenario.game import Game, Rolling
 from wargame.views.scenario.pieces import Pieces
 from wargame.views.tray import Tray, Typed
 from wargame.views.widgets import box, button, markup, plain, reveal, row, stack
 from wargame.wording import capitalised, noted
 
-if TYPE_CHECKING:
-    from wargame.views.scenario.table import Table
-
 _MOST_NEWS = 12
 
 
 class Playing:
-    def __init__(self, table: "Table") -> None:
+    def __init__(self, table: UmpiresDesk) -> None:
         self._table = table
         self.listed: dict[str, UnitOrder] = {}
         """The orders on show, by keys that are never used again."""
@@ -72,7 +70,9 @@ class Playing:
         self.pieces = Pieces(table.change, table.guarded, table.pick)
         self.afresh = button("Give it its actions back", partial(table.guarded, self._afresh))
         self._umpiring = stack(row(self.afresh), self.pieces.widget)
-        self.drawers = Drawers({"Another order": partial(AnotherOrder, table)}, table.guarded)
+        self.drawers = Drawers(
+            {"Another order": partial(AnotherOrder, table, self.give)}, table.guarded
+        )
         picked = box([self._umpiring, self.orders], "wg-stack", "wg-picked-part")
         self._choosing = stack(self.coming, self.units, picked)
         backstage = [self.more, self.drawers.widget]
@@ -134,14 +134,14 @@ class Playing:
         self._table.tab.reveal(".wg-orders")
 
     def dropped(self, changes: Mapping[str, Any]) -> None:
-        """A drag is an order to move, unless it is the umpire's, or the rules here have none."""
+        """A drag is an order to move, unless it is the umpire's."""
         table, (path, at) = self._table, next(iter(changes.items()))
         name, battle = path.removesuffix(".at"), table.battle
-        if self.umpire.value or moving.reach(battle, name) is None:
+        if self.umpire.value:
             table.set(changes)
-            if not self.umpire.value:
-                self.word.value = "These rules do not move that unit, so the umpire did."
             return
+        if moving.reach(battle, name) is None:
+            raise InputError(f"These rules give {name} no free move. To move it, tick “Umpire”.")
         table.picked, ways = name, moving.towards(battle, name, at)
         if not (legal := [each for each in ways if not each.refusal]):
             why = ways[-1].refusal.text if ways and ways[-1].refusal else "It is there already."
@@ -246,7 +246,11 @@ class Playing:
             label = "Choose below" if choosing else "Step"
             yield Key(label, "step", state="primary" if going and not choosing else "off")
         else:
-            yield Key(f"End the {s.turn_name}", "end", state="primary" if going else "off")
+            yield Key(
+                f"End the {s.turn_name}",
+                "end",
+                state="off" if not going else "primary" if play.now.move else "",
+            )
             if self.workbook.path:
                 yield Key("Their go", "theirs", state="" if going else "off")
             yield Key("Hint", "hint", state="" if going and not editing.wanted(s) else "off")
@@ -280,10 +284,11 @@ class Playing:
         shown = umpire.orders(
             capitalised(heading), self.listed, self._hinted, in_full=bool(self._ways)
         )
-        invite = Markup(
-            '<p class="wg-assumed">Pick a unit for its orders, or drag it to move it.</p>'
-        )
         chosen = name in battle.units
+        mobile = not chosen and any(moving.reach(battle, each) for each in battle.units)
+        invite = html.note(f"Pick a unit for its orders{', or drag it to move it' * mobile}.")
+        if (play := self._table.play).now.free and not (play.at or chosen):
+            invite += umpire.outset(play.scenario, self.workbook.path)
         self.orders.html = (
             "" if battle.over else shown if chosen else invite + (shown if listed else "")
         )
@@ -318,23 +323,22 @@ class Playing:
 class AnotherOrder:
     """Any order of the game, with whatever units and details the umpire likes."""
 
-    def __init__(self, table: "Table") -> None:
+    def __init__(self, table: UmpiresDesk, give: Callable[[Action], object]) -> None:
         self._table, self._action = table, Action()
         self._for: object = None
         self.editor, self.ruling = (
             ActionEditor(self._edited, table.guarded, declares=False),
             markup(),
         )
-        self.give = button("Give this order", partial(table.guarded, self._give), primary=True)
+        self.give = button(
+            "Give this order", partial(table.guarded, lambda: give(self._action)), primary=True
+        )
         self.widget = stack(self.editor.widget, self.ruling, row(self.give))
 
     def _edited(self, action: Action) -> None:
         self._table.play.script.move(action)
         self._action = action
         self.refresh()
-
-    def _give(self) -> None:
-        self._table.playing.give(self._action)
 
     def refresh(self) -> None:
         play = self._table.play

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import ipywidgets as w
 
@@ -20,13 +20,11 @@ from wargame.views.display import for_a_reader
 from wargame.views.drawers import Drawers
 from wargame.views.form import Form, Row
 from wargame.views.picker import Picker
+from wargame.views.scenario.desk import UmpiresDesk
 from wargame.views.scenario.lines import Conditions, choice
 from wargame.views.scenario.pieces import Pieces
-from wargame.views.widgets import box, button, markup, plain, reveal, row, stack, update
+from wargame.views.widgets import Widget, box, button, markup, plain, reveal, row, stack, update
 from wargame.wording import capitalised
-
-if TYPE_CHECKING:
-    from wargame.views.scenario.table import Table
 
 _STORY = ("title", "us", "them", "turn_name")
 _OR_LAST = " it is the last side standing or, in place of that, when"
@@ -34,12 +32,18 @@ _ENDINGS = {"last": "the last side standing", "own": "conditions of my own"}
 
 
 class SettingUp:
-    def __init__(self, table: "Table") -> None:
+    def __init__(
+        self, table: UmpiresDesk, brushes: Widget, ask_if_fair: Callable[[], object]
+    ) -> None:
         self._table = table
         self._recruits: dict[str, Piece] = {}
         self.afresh = Picker("New battle", lambda: table.guarded(self._start_afresh))
         self.recruit = Picker("Unit to add", lambda: None)
-        presses = {"add": self._add, "terrain": self._add_terrain, "fair": self._ask_if_fair}
+        presses: dict[str, Callable[[str], object]] = {
+            "add": self._add,
+            "terrain": self._add_terrain,
+            "fair": lambda _: ask_if_fair(),
+        }
         self.adders, self.palette = (Buttons(presses, table.guarded) for _ in range(2))
         self.pieces = Pieces(table.change, table.guarded, table.pick)
         self.member = Form(lambda name, value: table.guarded(lambda: self._alter(name, value)))
@@ -63,7 +67,7 @@ class SettingUp:
             self.adders,
             self._caveat,
             self.palette,
-            table.board.chooser,
+            brushes,
             self.drawers.widget,
             box(picked, "wg-stack", "wg-picked-part"),
         )
@@ -80,10 +84,6 @@ class SettingUp:
         )
         table.picked = scenario.units[-1].name
         table.revise(scenario)
-
-    def _ask_if_fair(self, _: str) -> None:
-        self._table.drawers.open("Is it fair?")
-        self._table.tab.reveal(".wg-drawers")
 
     def _add_terrain(self, label: str) -> None:
         table, s = self._table, self._table.scenario
@@ -153,7 +153,7 @@ def _own(kinds: Any) -> dict[str, Piece]:
 class _Part:
     """A form for some of the scenario's own keys."""
 
-    def __init__(self, table: "Table") -> None:
+    def __init__(self, table: UmpiresDesk) -> None:
         self._table, self.form = table, Form(self.edit)
 
     def edit(self, path: str, value: Any) -> bool:
@@ -167,7 +167,7 @@ class _Part:
 
 
 class Story(_Part):
-    def __init__(self, table: "Table") -> None:
+    def __init__(self, table: UmpiresDesk) -> None:
         super().__init__(table)
         self.briefing = w.Textarea(
             description="Briefing",
@@ -190,7 +190,7 @@ class Story(_Part):
 
 
 class Winning(_Part):
-    def __init__(self, table: "Table") -> None:
+    def __init__(self, table: UmpiresDesk) -> None:
         super().__init__(table)
         self._own = False
         self.ends = {
@@ -232,7 +232,7 @@ class Winning(_Part):
 class Rules(_Part):
     """Values and readings, for this scenario alone."""
 
-    def __init__(self, table: "Table") -> None:
+    def __init__(self, table: UmpiresDesk) -> None:
         self._table, self.form = table, Form(self.edit, wordy=True)
         self.picker = Picker("Change", lambda: table.guarded(self.refresh))
         self.widget = stack(box([self.picker.widget], "wg-row", "wg-chooser"), self.form.widget)

@@ -1,6 +1,6 @@
 """The umpire's table: one page on which a fight is set up, played and shown."""
 
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -11,25 +11,20 @@ from markupsafe import Markup
 
 from wargame.core import catalogue
 from wargame.core.piece import corrected
-from wargame.errors import InputError
 from wargame.files import recent, scenarios, storage
-from wargame.forms import naming
 from wargame.play.battle import Battle, Play, Scenario, editing, tabletop
-from wargame.play.forecasts.chances import Chances
-from wargame.play.forecasts.coach import Coach
 from wargame.play.forecasts.forecast import Forecast
 from wargame.play.odds.outlook import Outlook
 from wargame.render import playthrough, umpire
-from wargame.render.environment import stylesheet
 from wargame.scene.shapes import Board
-from wargame.views import learning
-from wargame.views.background import Background, Job
 from wargame.views.board import BoardView
 from wargame.views.display import Shown, attempt, for_a_reader, page_part
 from wargame.views.drawers import Drawers
 from wargame.views.history import History
+from wargame.views.house_rules import house_rules_notice, with_house_rules
 from wargame.views.picker import Picker
 from wargame.views.scenario.afterwards import Log, Script
+from wargame.views.scenario.desk import PLAY, SET_UP, UmpiresDesk
 from wargame.views.scenario.fairness import Fairness
 from wargame.views.scenario.game import Game
 from wargame.views.scenario.playing import Playing
@@ -38,20 +33,15 @@ from wargame.views.sharing import ShareBox
 from wargame.views.tab import Kept, Tab
 from wargame.views.widgets import box, button, markup, plain, reveal, toggle_class, update
 
-SET_UP, PLAY = "Set up", "Play"
 
+class Table(UmpiresDesk, Shown):
+    stored_pictures = 1
 
-class Table(Shown):
     def __init__(self, start: str | Scenario, page: str, mode: str) -> None:
         """Opens on a scenario, a shipped one by name, or an empty table by its game's id."""
-        self.tab = Tab(page, self._restore)
-        self._opening = self._game(_named(start) if isinstance(start, str) else start)
-        self.history = History(self._opening)
-        self.picked = ""
-        """A unit's name, or the path of some terrain."""
+        opening = _named(start) if isinstance(start, str) else start
+        super().__init__(opening, Tab(page, self._restore), in_play=mode == PLAY)
         self._carried: Mapping[str, Any] = {}
-        self._solving: tuple[object, Chances, Coach] | None = None
-        self.background = Background(self._progress, self.tab.complain)
         self.board = BoardView(self._dragged, pick=self.clicked, dropped=self._dropped)
         self.board.fewest_to_pick = 0
         self.bar, self._assumes, self.briefing = markup(), markup("", "wg-assumed"), markup()
@@ -59,24 +49,20 @@ class Table(Shown):
         self.stop = button("Stop", self._stop)
         self._working = box([self.meter, self.stop], "wg-row", "wg-working", "wg-idle")
         self.shelf = Picker("Scenario", lambda: self.guarded(self._take_down))
-        self.mode = w.ToggleButtons(
-            options=[SET_UP, PLAY],
-            value=mode,
-            description="Mode",
-            _dom_classes=["wg-modes"],
-            **plain(),
-        )
         self.mode.observe(lambda _: self.guarded(self._show), "value")
         self.undo, self.redo = (
             button(label, partial(self.guarded, partial(self._step, steps)))
             for label, steps in (("Undo", -1), ("Redo", 1))
         )
         self.projector = button("Projector", lambda: self.guarded(self._project))
-        self.setting_up, self.playing = SettingUp(self), Playing(self)
+        self.setting_up, self.playing = (
+            SettingUp(self, self.board.chooser, self._ask_if_fair),
+            Playing(self),
+        )
         share = partial(ShareBox, lambda: self.play.saved(), self.open, self.guarded)
         drawers: dict[str, Callable[[], Any]] = {
-            "Is it fair?": partial(Fairness, self),
-            "The script": partial(Script, self),
+            "Is it fair?": partial(Fairness, self, self._stop),
+            "The script": partial(Script, self, self.playing.begin),
             "Log and report": partial(Log, self),
             "Share": share,
         }
@@ -110,6 +96,10 @@ class Table(Shown):
             self.playing.begin(self.tab.query.get("workbook", ""))
         self.tab.arrive()
 
+    def _ask_if_fair(self) -> None:
+        self.drawers.open("Is it fair?")
+        self.tab.reveal(".wg-drawers")
+
     def _stop(self) -> None:
         self.background.stop()
         self.playing.word.value = ""
@@ -120,31 +110,6 @@ class Table(Shown):
         self.bar.value = umpire.bar(
             self.play, None, f"{problem}. Below is the page's usual opening."
         )
-
-    @property
-    def game(self) -> Game:
-        return self.history.present
-
-    @property
-    def play(self) -> Play:
-        return self.game.play
-
-    @property
-    def scenario(self) -> Scenario:
-        return self.game.scenario
-
-    @property
-    def in_play(self) -> bool:
-        return bool(self.mode.value == PLAY)
-
-    @property
-    def battle(self) -> Battle:
-        """The one on show."""
-        return self.play.battle if self.in_play else self.play.script.start
-
-    @staticmethod
-    def _game(scenario: Scenario) -> Game:
-        return Game(Play(learning.with_house_rules(scenario)))
 
     def open(self, scenario: Scenario) -> None:
         """Under the reader's house rules, wherever it lays down none itself."""
@@ -161,7 +126,7 @@ class Table(Shown):
 
     def _restore(self, scenario: Scenario, query: str) -> None:
         rest = dict(parse_qsl(query))
-        self.history = History(Game.at(learning.with_house_rules(scenario), query))
+        self.history = History(Game.at(with_house_rules(scenario), query))
         self.playing.begin(rest.get("workbook", ""))
         self.mode.value = rest["mode"] if rest.get("mode") in self.mode.options else self.mode.value
         self._show()
@@ -180,48 +145,17 @@ class Table(Shown):
             else:
                 self.open(_named(name))
 
-    def go_to(self, game: Game, gesture: Hashable = None, *, think: bool = True) -> None:
-        """Show another game, in a way that Undo takes back."""
-        self.history.add(game, gesture)
-        self._show(think=think)
-
-    def revise(self, scenario: Scenario, what: Hashable = None) -> None:
-        """Change the set-up."""
-        self.go_to(self.game.revised(scenario), what and self.tab.gesture(what))
-
-    def set(self, changes: Mapping[str, Any]) -> None:
-        """Place units or, in play, step in as the umpire: `set({"Cromwell.at": (50, 40)})`."""
-        if self.in_play:
-            after = self.game.after(lambda play: play.declare(changes))
-            self.go_to(after, self.tab.gesture(tuple(changes)))
-        else:
-            self.revise(
-                corrected(editing.placed(self.scenario, changes), self.scenario), tuple(changes)
-            )
-
-    def change(self, changes: Mapping[str, Any]) -> bool:
-        return self.guarded(lambda: self.set(changes))
-
-    def _step(self, steps: int) -> None:
-        if self.history.near(steps):
-            self.history.move(steps)
-            self._show()
-
     def _project(self) -> None:
         showing = "wg-projector" not in self.widget._dom_classes
         toggle_class(self.widget, "wg-projector", showing)
         update(self.projector, description="Leave" if showing else "Projector")
         self.mode.value = PLAY
+        self.tab.reveal(".wg-projector", "start")  # Voilà's page is what it is fixed to.
 
     def pick(self, path: str) -> None:
         self.picked = path
         self.playing.forget()
         self.refresh()
-
-    def clicked(self, path: str) -> None:
-        self.guarded(lambda: self.pick(path))
-        if path:
-            self.tab.reveal(".wg-picked-part:not(.wg-hidden *)", "gently")
 
     def _dragged(self, changes: Mapping[str, Any]) -> None:
         """Until it is dropped, only the table follows."""
@@ -247,20 +181,7 @@ class Table(Shown):
         if changes and not self.guarded(lambda: act(changes)):
             self.board.show(self._board(self.battle))
 
-    def guarded(self, action: Callable[[], object]) -> bool:
-        """Whether the action worked. If not, the reason appears beside the control."""
-
-        def in_players_words() -> None:
-            try:
-                action()
-            except InputError as error:
-                raise naming.on_the_table(error) from None
-
-        self.background.give_way()
-        return attempt(in_players_words, self.tab.complain)
-
     def _show(self, *, think: bool = True) -> None:
-        """After any change of the game."""
         holder = self.picked.partition(".")[0]
         self.picked = self.picked if holder in self.battle.position.holders else ""
         self.playing.forget()
@@ -268,14 +189,13 @@ class Table(Shown):
             self.bar.value = umpire.bar(self._shown_play, None)
             self.refresh()
             self.shelf.offer({"": self.scenario.title} | self._shelved)
-            notice = learning.house_rules_notice(self.scenario)
+            notice = house_rules_notice(self.scenario)
             self.briefing.value = playthrough.briefing(self.scenario) + notice
         self.drawers.refresh()
         if think:
             self.think()
 
     def refresh(self) -> None:
-        """After a change that leaves the odds as they were, such as picking a unit."""
         with self.tab.together():
             reveal(self.setting_up.widget, not self.in_play)
             reveal(self.playing.widget, self.in_play)
@@ -303,30 +223,7 @@ class Table(Shown):
             recent.keep(self.game.name, kept[0])
         return kept
 
-    @property
-    def _shown_play(self) -> Play:
-        """While setting up, the odds are those from the start."""
-        return self.play if self.in_play else self.game.after(Play.restart).play
-
-    @property
-    def solvers(self) -> tuple[Chances, Coach]:
-        """They remember their rulings, and are for background jobs alone."""
-        script, progress = self.play.script, self.background.progress
-        if not self._solving or self._solving[0] is not script:
-            self._solving = script, Chances(script, progress), Coach(progress)
-        return self._solving[1:]
-
-    def work(self, job: Job) -> None:
-        """Do something slow, and then go back to the odds."""
-
-        def and_think() -> Iterator[Callable[[], object]]:
-            yield from job()
-            yield self.think
-
-        self.background.start(and_think)
-
     def think(self) -> None:
-        """Work out the odds, roughly at first."""
         play, (chances, coach), live = self._shown_play, self.solvers, self.background.live
         rolling = self.game.rolling if self.in_play and self.game.move else None
         part_way = (self.game.move, rolling.dice, bool(rolling.action)) if rolling else None
@@ -360,7 +257,7 @@ class Table(Shown):
         return "\n".join([self.scenario.title, standing, *self.board.describe()])
 
     def still(self) -> Markup:
-        return stylesheet() + playthrough.still(self._forecast())
+        return playthrough.still(self._forecast())
 
 
 class Player(Table):
@@ -379,4 +276,4 @@ class Builder(Table):
 
 def _named(name: str) -> Scenario:
     scenario = editing.empty(name) if name in catalogue.games() else scenarios.scenario(name)
-    return corrected(learning.with_house_rules(scenario))
+    return corrected(with_house_rules(scenario))

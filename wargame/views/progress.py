@@ -7,7 +7,7 @@ from wargame.play.learning.progress import WORDS
 from wargame.views.widgets import InBrowser, module
 
 
-class Kept(InBrowser):
+class KeptProgress(InBrowser):
     _esm = module("progress.js")
     css_class: ClassVar = "wg-hidden"
 

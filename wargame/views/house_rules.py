@@ -1,0 +1,48 @@
+"""Taking up the reader's house rules on a page."""
+
+from markupsafe import Markup
+
+from wargame import rules
+from wargame.core import checks
+from wargame.core.model import Model
+from wargame.core.situation import Situation
+from wargame.errors import InputError
+from wargame.files import documents, house_rules
+from wargame.files.house_rules import HouseRules, M
+from wargame.render import html
+from wargame.render.learning import in_force_html
+from wargame.views.display import for_a_reader
+
+
+def _under_my_rules(target: M) -> tuple[M, HouseRules]:
+    mine = house_rules.mine() if for_a_reader() else HouseRules()
+    checks.take_up(mine.vouched())
+    with documents.naming(house_rules.own_file()):
+        ruled = mine.applied_to(target)
+        if ruled is not target and isinstance(ruled, Situation):
+            rules.resolve(ruled)  # Values that are each in bounds may still not work together.
+    return ruled, mine
+
+
+def with_house_rules(target: M) -> M:
+    """A situation or scenario under the reader's rules; as it is, if those cannot be used."""
+    try:
+        return _under_my_rules(target)[0]
+    except InputError:
+        return target  # `my_rules` says why.
+
+
+def my_rules(target: Model) -> tuple[HouseRules, Markup]:
+    """The reader's rules or, if they cannot be used here, none and the reason."""
+    try:
+        return _under_my_rules(target)[1], Markup()
+    except InputError as error:
+        problem = f"Your rules are not in use, and the file is left as it is. {error}"
+        checks.take_up({})
+        return HouseRules(), html.problem(problem)
+
+
+def house_rules_notice(target: Model) -> Markup:
+    """Names the reader's rules if any are in force here, or the file if it is damaged."""
+    mine, problem = my_rules(target)
+    return problem or in_force_html(mine, mine.applied_to(target))
