@@ -111,17 +111,22 @@ def reckoning(scenario: Setup, swings: Sequence[Swing]) -> str:
     return text and f"In all, in points for {scenario.us}: {text}."
 
 
+def by_the_script(scenario: Setup) -> bool:
+    """Whether its odds follow its steps."""
+    return bool(scenario.steps) and not scenario.demonstration
+
+
 def small_print(forecast: Forecast) -> str:
     """What the odds from the start take play to be, and why nobody may be winning."""
     s, best = forecast.scenario, forecast.best
-    stalemate = forecast.outlook.undecided == 1
+    stalemate, scripted = forecast.outlook.undecided == 1, by_the_script(s)
     notes = {
-        BY_STANDING_ORDERS: not s.steps,
+        BY_STANDING_ORDERS: not scripted,
         "That is with the first option taken at each decision.": forecast.chances.choosing,
         f"With each side's best, the chance for {s.us} is {percent(best or 0)}.": best is not None,
-        "Nobody wins: units do only what the steps say.": stalemate and s.steps,
+        "Nobody wins: units do only what the steps say.": stalemate and scripted,
         "Nobody wins: neither side can attack all that it must, in the time.": stalemate
-        and not s.steps,
+        and not scripted,
     }
     return " ".join(those_that_apply(notes))
 

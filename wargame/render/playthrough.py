@@ -24,12 +24,8 @@ def standing(forecast: Forecast) -> Markup:
     turn = play.next.turn if play.next else play.battle.turn
     when = "The end" if forecast.ended else f"{s.turn_name} {turn} of {s.turns}"
     lost = bool(play.held) or (forecast.ended and play.result == "lose")
-    return banner(when, forecast.standing(), forecast.assumes, lost=lost)
-
-
-def banner(when: str, text: str, assumes: str = "", *, lost: bool = False) -> Markup:
-    tone = "no" if lost else "yes"
-    return render("standing.html", when=when, text=capitalised(text), assumes=assumes, tone=tone)
+    text, tone = capitalised(forecast.standing()), "no" if lost else "yes"
+    return render("standing.html", when=when, text=text, assumes=forecast.assumes, tone=tone)
 
 
 def in_full(forecast: Forecast) -> Markup:
@@ -70,7 +66,7 @@ def charts(forecast: Forecast) -> list[Chart]:
         )
         for name, result in zip(table.columns[1:], RESULTS, strict=True)
     ]
-    title = f"{table.title}, by {'the script' if s.steps else 'standing orders'}"
+    title = f"{table.title}, by {'the script' if narration.by_the_script(s) else 'standing orders'}"
     title += " from the start" if forecast.play.at else ""
     found = [Chart(title, s.turn_name, series, marker=forecast.play.now.turn)]
     if forecast.play.at:

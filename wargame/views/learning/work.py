@@ -10,7 +10,7 @@ from wargame.views.desk import Desk
 from wargame.views.widgets import Widget, button, plain, reveal, row, stack, toggle_class, update
 
 T = TypeVar("T")
-QUICK, SLOW = 0.05, 0.25
+QUICK, SLOW = 0.05, 0.08
 """Seconds. Quick work keeps up with the controls; slow work shows a progress bar."""
 
 
