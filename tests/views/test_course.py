@@ -271,3 +271,11 @@ def test_the_index_knows_players_words(query, clause):
 def test_a_search_that_finds_nothing_says_so():
     result = CliRunner().invoke(main, ["rules", "xyzzy"])
     assert result.exit_code == 1 and "try fewer" in result.stderr
+
+
+def test_a_game_that_was_begun_before_a_correction_does_not_call_its_old_number_checked(reader):
+    table = wargame.Player(wargame.scenario("coc-first").changed({"values.coc.to-hit.open": 5}))
+    wargame.Rulebook().check("coc.to-hit.open", **{"values.coc.to-hit.open": "6"})
+    table.playing.auto.value = True
+    table.playing.give(table.battle.orders()[0].action)
+    assert "checked" not in table.playing.tray.telling and "keeps 1 number" in table.briefing.value

@@ -11,7 +11,10 @@ from wargame.files import documents, house_rules
 from wargame.files.house_rules import HouseRules, M
 from wargame.render import html
 from wargame.render.learning import in_force_html
+from wargame.wording import counted
 from wargame.views.display import for_a_reader
+
+_KEPT = Markup('<p class="wg-house">This game keeps {} that your rulebook has otherwise.</p>')
 
 
 def _under_my_rules(target: M) -> tuple[M, HouseRules]:
@@ -45,4 +48,10 @@ def my_rules(target: Model) -> tuple[HouseRules, Markup]:
 def house_rules_notice(target: Model) -> Markup:
     """Names the reader's rules if any are in force here, or the file if it is damaged."""
     mine, problem = my_rules(target)
-    return problem or in_force_html(mine, mine.applied_to(target))
+    ruled = mine.applied_to(target)
+    vouched, own = mine.vouched(), ruled.get("values")
+    # A game that was begun before a value was checked keeps its own, which is not a checked one.
+    kept = [id for id, each in vouched.items() if own.get(id, each.value) != each.value]
+    checks.take_up({id: each for id, each in vouched.items() if id not in kept})
+    notice = _KEPT.format(counted(len(kept), "number")) if kept else Markup()
+    return problem or in_force_html(mine, ruled) + notice

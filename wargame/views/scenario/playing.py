@@ -31,6 +31,9 @@ from wargame.views.widgets import box, button, markup, plain, reveal, row, stack
 from wargame.wording import capitalised, noted
 
 _MOST_NEWS = 12
+_FOR_THE_UMPIRE = Markup(
+    '<details class="wg-routine"><summary data-name="umpire">For the umpire</summary>{}</details>'
+)
 
 
 class Playing:
@@ -278,7 +281,7 @@ class Playing:
             if self._hinted and self._hinted not in listed:
                 listed = [self._hinted, *listed]
         else:
-            heading, listed = "For the umpire", battle.umpires_orders()
+            heading, listed = "", battle.umpires_orders()
         self._count += 1
         self.listed = {f"{self._count}.{n}": each for n, each in enumerate(listed)}
         shown = umpire.orders(
@@ -289,9 +292,9 @@ class Playing:
         invite = html.note(f"Pick a unit for its orders{', or drag it to move it' * mobile}.")
         if (play := self._table.play).now.free and not (play.at or chosen):
             invite += umpire.outset(play.scenario, self.workbook.path)
-        self.orders.html = (
-            "" if battle.over else shown if chosen else invite + (shown if listed else "")
-        )
+        if not chosen:
+            shown = invite + (_FOR_THE_UMPIRE.format(shown) if listed else "")
+        self.orders.html = "" if battle.over else shown
 
     def board(self, battle: Battle, carried: str) -> Board:
         """With the arcs and light of the order in hand, and the picked unit's reach."""

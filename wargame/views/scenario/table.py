@@ -185,11 +185,11 @@ class Table(UmpiresDesk, Shown):
         holder = self.picked.partition(".")[0]
         self.picked = self.picked if holder in self.battle.position.holders else ""
         self.playing.forget()
+        notice = house_rules_notice(self.scenario)
         with self.tab.together():
             self.bar.value = umpire.bar(self._shown_play, None)
             self.refresh()
             self.shelf.offer({"": self.scenario.title} | self._shelved)
-            notice = house_rules_notice(self.scenario)
             self.briefing.value = playthrough.briefing(self.scenario) + notice
         self.drawers.refresh()
         if think:
