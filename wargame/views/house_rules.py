@@ -11,8 +11,8 @@ from wargame.files import documents, house_rules
 from wargame.files.house_rules import HouseRules, M
 from wargame.render import html
 from wargame.render.learning import in_force_html
-from wargame.wording import counted
 from wargame.views.display import for_a_reader
+from wargame.wording import counted
 
 _KEPT = Markup('<p class="wg-house">This game keeps {} that your rulebook has otherwise.</p>')
 

@@ -178,7 +178,7 @@ def test_a_sheet_to_print_has_pictures_and_its_answers_apart(tmp_path):
     [
         (["coc-turret"], "did you mean 'coc-turrets'"),
         (["coc-turrets", "--count", 0], "count: should be from 1 to 100"),
-        (["ir-uhu", "--count", 100], "questions on ir-uhu"),
+        (["coc-turrets", "--count", 101], "count: should be from 1 to 100"),
         (["coc-turrets", "-o", "notes.toml"], "end its name with .html"),
         (["coc-turrets", "--rules", "absent.toml"], "absent.toml: No such file"),
     ],
