@@ -17,6 +17,7 @@ def percent(chance: Fraction | float) -> str:
 
 
 def signed(number: float) -> str:
+    """A modifier with its sign: +1, −2."""
     return f"{number:+g}".replace("-", "−")
 
 
@@ -30,16 +31,18 @@ def measured(amount: float, *limits: float) -> str:
 
 
 def inches(length: float, *limits: float) -> str:
+    """A length, `measured` against any limits, with its inch mark."""
     return f'{measured(length, *limits)}"'
 
 
 def moving(length: float, heading: float | None) -> str:
-    """An order's label."""
+    """The label of an order to move so far, after turning to any `heading`."""
     far = inches(length)
     return f"Move {far} ahead" if heading is None else f"Turn to {heading:g}° and move {far}"
 
 
 def counted(count: int, one: str, many: str = "") -> str:
+    """A number with its noun: "1 die", "3 dice". Without `many`, the plural takes an s."""
     return f"{count} {one if count == 1 else many or one + 's'}"
 
 
@@ -63,10 +66,6 @@ def those_that_apply(cases: Mapping[str, object]) -> list[str]:
     return [words for words, applies in cases.items() if applies]
 
 
-def _upper(initials: re.Match[str]) -> str:
-    return initials[0].upper()
-
-
 def spoken(value: Any) -> str:
     """A setting or an outcome in plain words: "hull down", "yes", "red, blue"."""
     if isinstance(value, bool):
@@ -75,11 +74,7 @@ def spoken(value: Any) -> str:
         return f"{round(value, 2):g}"
     if isinstance(value, tuple):
         return ", ".join(spoken(each) or "blank" for each in value) or "none"
-    if isinstance(value, str) and value.islower():
-        # The hyphen in a range such as 500-750 stays.
-        return (
-            value
-            if value[0].isdigit()
-            else re.sub(r"\b(mg|lmg|ir)\b", _upper, value.replace("-", " "))
-        )
+    # The hyphen in a range such as 500-750 stays.
+    if isinstance(value, str) and value.islower() and not value[0].isdigit():
+        return re.sub(r"\b(mg|lmg|ir)\b", lambda word: word[0].upper(), value.replace("-", " "))
     return "automatic" if value is None else str(value)

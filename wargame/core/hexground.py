@@ -46,6 +46,8 @@ class SightRules(NamedTuple):
 
 
 class Sight(NamedTuple):
+    """What lies along one line of sight, and where it is blocked, if it is."""
+
     hindrance: int
     """The count along the line. Blocking terrain and higher ground each count the whole limit."""
     through: tuple[Hex, ...]
@@ -122,7 +124,8 @@ class View:
                     yield count, at
 
     def _level(self, at: Hex, on_foot: bool) -> int:
-        return self._levels.get(at, 0) + self._rules.upstairs * (on_foot and at in self._upstairs)
+        climbed = self._rules.upstairs if on_foot and at in self._upstairs else 0
+        return self._levels.get(at, 0) + climbed
 
     def _count(self, at: Hex, ends: tuple[int, int], smoke: Mapping[Hex, int]) -> int:
         """What a hex adds to a line whose ends are on these levels."""
@@ -130,5 +133,5 @@ class View:
         below = max(ends) - level
         if below < 0 or (rules.crest and not below and level > min(ends)):
             return rules.limit
-        terrain = self._terrain.get(at, 0) * (below - self._heights.get(at, 0) < rules.over)
-        return terrain + smoke.get(at, 0) * (below < rules.over)
+        terrain = self._terrain.get(at, 0) if below - self._heights.get(at, 0) < rules.over else 0
+        return terrain + (smoke.get(at, 0) if below < rules.over else 0)

@@ -21,6 +21,8 @@ PAINTED_HEXES = 2000
 
 
 class HexMap(Model):
+    """The size of a hex map. Its hexes are counted from (1, 1), at the bottom left."""
+
     columns: int = field(15, "Columns", 3, MAP_SIDE)
     rows: int = field(11, "Rows", 3, MAP_SIDE)
 

@@ -38,6 +38,7 @@ class Attacks(NamedTuple):
 
 
 def in_sight(ground: Any, book: Book, unit: Any, target: Any) -> bool:
+    """A `near` test for `Attacks` on an open table: nothing cuts the line of sight."""
     return not ground.obstacle(book, unit.at, target.at)
 
 

@@ -70,10 +70,12 @@ class Plan:
 
 
 def outcome(dice: Dice, roll: Step) -> str:
+    """The procedure of a plan's `roll`. It gives the name of the result, or `DONE` with no roll."""
     return str(roll[0](dice, *roll[1:])) if roll else DONE
 
 
 def without_dice(changes: Changes, text: str, rule: str) -> Plan:
+    """A plan that always makes these changes, and logs the text under the rule."""
     return Plan("", rule, text, {DONE: dict(changes)})
 
 

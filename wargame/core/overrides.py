@@ -96,6 +96,8 @@ class _Overrides(Mapping[str, Any]):
 
 
 class Values(_Overrides):
+    """The values that are laid down in place of a game's defaults, by id."""
+
     what = "value"
 
 

@@ -174,12 +174,15 @@ class Unit(Piece):
 
 def corrected(model: M, before: Model | None = None) -> M:
     """With the reader's figures in place of shipped ones; given `before`, only for new units."""
+    if not checks.in_force():
+        return model
     changes = {}
-    for path, unit in _units_in(model) if checks.in_force() else ():
-        checked, was = checks.in_force().get(unit.listed_as), value_at(before, f"{path}.unit")
-        for name in unit.figure_names() if checked and was != unit.unit else ():
-            if checked and unit.get(name) == unit.as_shipped(name)[0] != checked.value.get(name):
-                changes[f"{path}.{name}".lstrip(".")] = checked.value.get(name)
+    for path, unit in _units_in(model):
+        checked = checks.in_force().get(unit.listed_as)
+        if checked and value_at(before, f"{path}.unit") != unit.unit:
+            for name in unit.figure_names():
+                if unit.get(name) == unit.as_shipped(name)[0] != checked.value.get(name):
+                    changes[f"{path}.{name}".lstrip(".")] = checked.value.get(name)
     return Model.changed(model, changes) if changes else model
 
 

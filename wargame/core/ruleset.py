@@ -39,6 +39,8 @@ class Upkeep(NamedTuple):
 
 @dataclass(frozen=True)
 class Ruleset:
+    """A game's `RULES`: its sections, and the kind of ground that its battles are fought on."""
+
     sections: Sequence[Section[Any]]
     """In reading order."""
     ground: type[Ground]

@@ -18,6 +18,8 @@ Use = Literal["arithmetic", "why", "routine"]
 
 
 class Reason(NamedTuple):
+    """A sentence of a ruling, with the id of the clause or value behind it."""
+
     rule: str
     text: str
 
@@ -127,6 +129,8 @@ class Verdict(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Ruling:
+    """The answer to a section's question: the verdict, why, the odds, and what they rest on."""
+
     section: str
     allowed: bool
     verdict: str

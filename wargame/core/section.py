@@ -30,6 +30,8 @@ class Dial(Generic[S]):
 
 @dataclass(frozen=True)
 class Section(Generic[S]):
+    """One question about a few pieces: its situation, the rule that answers it, and its orders."""
+
     situation: type[S]
     resolver: Callable[[S, Book], Verdict]
     orders: Sequence[Order[S]] = ()

@@ -37,6 +37,8 @@ def unlisted(unit: Piece, field: Battlefield) -> Iterable[Way]:
 
 
 def at_each_enemy(actor: str, kind: type[Piece], target: str = "target") -> Ways:
+    """The `ways` of an order at any enemy of a kind. `actor` and `target` name the two roles."""
+
     def ways(unit: Piece, field: Battlefield) -> Iterator[Way]:
         for enemy in field.enemies:
             if isinstance(enemy, kind):

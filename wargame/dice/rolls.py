@@ -118,6 +118,8 @@ class _Summed(_Numbered[T]):
 
 @dataclass(frozen=True)
 class Total(_Summed[int]):
+    """Dice that are added up."""
+
     def judge(self, total: int) -> int:
         return total
 
@@ -147,6 +149,8 @@ class Check(_Summed[bool]):
 
 @dataclass(frozen=True)
 class Successes(_Numbered[int]):
+    """A roll for how many of the dice show `need` or more."""
+
     need: int
 
     @property
@@ -177,11 +181,12 @@ class Successes(_Numbered[int]):
 
 
 def _by_face(results: Iterable[str]) -> str:
-    runs = (
-        (result, [n for n, _ in run])
-        for result, run in groupby(enumerate(results, 1), itemgetter(1))
-    )
-    return " · ".join(f"{a[0]}{f'–{a[-1]}' if a[1:] else ''} {result}" for result, a in runs)
+    """A die's table in one line: "1–3 nothing · 4–5 shock · 6 kill"."""
+    runs = []
+    for result, run in groupby(enumerate(results, 1), itemgetter(1)):
+        first, *more = (face for face, _ in run)
+        runs.append(f"{first}–{more[-1]} {result}" if more else f"{first} {result}")
+    return " · ".join(runs)
 
 
 @dataclass(frozen=True)

@@ -30,11 +30,9 @@ def kinds(listing: Control) -> dict[str, dict[str, Any]]:
         found = {each.unit: {"unit": each.unit} for each in item.roster().values()}
     elif isinstance(item, type) and issubclass(item, Model) and "kind" in item.controls():
         for kind in item.controls()["kind"].choices:
-            size = _SIZES.get(kind, ()) if item is Terrain else ()
-            found[spoken(kind)] = {
-                "kind": kind,
-                **dict(zip(("width", "depth"), size, strict=False)),
-            }
+            fields = found[spoken(kind)] = {"kind": kind}
+            if item is Terrain and kind in _SIZES:
+                fields["width"], fields["depth"] = _SIZES[kind]
     return {f"{listing.label}: {name}": each for name, each in found.items()} or {listing.label: {}}
 
 

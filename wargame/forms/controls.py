@@ -1,6 +1,7 @@
 """The controls of a situation, read off its fields, its section's dials and the catalogue."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -80,13 +81,8 @@ def parts(holder: Control) -> list[Control]:
 
 def whole(situation: Model) -> Control:
     """The situation as one group."""
-    return Control(
-        "",
-        situation.model_config.get("title") or "Situation",
-        "group",
-        situation,
-        item=type(situation),
-    )
+    title = situation.model_config.get("title") or "Situation"
+    return Control("", title, "group", situation, item=type(situation))
 
 
 def leaves(situation: Model) -> Iterator[Control]:
@@ -108,10 +104,9 @@ def _applying(section: Section[Any], situation: Situation, paths: Iterable[str])
     idle = section.idle(situation) if section.idle else ()
     found = []
     for path in paths:
-        try:
-            found += [] if path in idle else [control(section, situation, path)]
-        except InputError:
-            continue  # It names an entry of a list that is shorter now.
+        if path not in idle:
+            with suppress(InputError):  # It names an entry of a list that is shorter now.
+                found.append(control(section, situation, path))
     return found
 
 
@@ -120,8 +115,8 @@ def owner(section: Section[Any], situation: Situation, path: str) -> str:
 
     A value that the player should look up is headed as such.
     """
-    holder = path.rpartition(".")[0]
-    if path.startswith("values.") and isinstance(value := Values.entry(path[7:]), Value):
+    holder, id = path.rpartition(".")[0], path.removeprefix("values.")
+    if id != path and isinstance(value := Values.entry(id), Value):
         return _VALUE_HEADINGS.get(value.standing, "")
     if not holder or path.startswith("readings."):
         return ""

@@ -149,7 +149,7 @@ def ground(patches: Sequence[Patch]) -> list[Shape]:
 def _symbols(at: Hex, kind: str, smoke: int) -> tuple[Area, ...]:
     drawn = [(*_SYMBOLS[kind], spoken(kind).capitalize())] if kind in _SYMBOLS else []
     if smoke:
-        puffs = _ring(smoke, 0.75 * (smoke > 1), 0.55)
+        puffs = _ring(smoke, 0.75 if smoke > 1 else 0, 0.55)
         drawn.append((_SMOKE, puffs, "Smoke marker"))
     x, y = centre(at)
     return tuple(

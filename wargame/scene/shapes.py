@@ -24,12 +24,16 @@ class Area(NamedTuple):
 
 
 class Line(NamedTuple):
+    """A stroke through the points. A `legend` lists it in the board's key."""
+
     ink: Ink
     points: Sequence[Point]
     legend: str = ""
 
 
 class Label(NamedTuple):
+    """Text at a point on a board."""
+
     at: Point
     text: str
     reveals: bool = False
@@ -143,6 +147,8 @@ class Series(NamedTuple):
 
 @dataclass(frozen=True)
 class Chart:
+    """Lines or bars on one pair of axes."""
+
     title: str
     x_label: str
     series: Sequence[Series]
@@ -168,6 +174,8 @@ class Grid:
 
 @dataclass(frozen=True)
 class Scene:
+    """All that a section draws for one situation."""
+
     boards: Sequence[Board] = ()
     charts: Sequence[Chart] = ()
     grids: Sequence[Grid] = ()

@@ -9,10 +9,12 @@ TOLERANCE = 1e-6
 
 
 def at_most(measured: float, limit: float) -> bool:
+    """Whether `measured` is within the limit, allowing for a rounding error."""
     return measured <= limit + TOLERANCE
 
 
 def bearing(origin: Point, target: Point) -> float:
+    """The heading from one point to another."""
     return degrees(atan2(target[0] - origin[0], target[1] - origin[1])) % 360
 
 
@@ -22,6 +24,7 @@ def turn(heading: float, towards: float) -> float:
 
 
 def turn_at_most(heading: float, towards: float, most: float) -> float:
+    """Like `turn`, but through no more than `most` degrees."""
     return min(max(turn(heading, towards), -most), most)
 
 
@@ -31,6 +34,7 @@ def off_axis(origin: Point, heading: float, target: Point) -> float:
 
 
 def in_arc(origin: Point, heading: float, either_side: float, target: Point) -> bool:
+    """Whether the target is within `either_side` degrees of the heading, the edge included."""
     return at_most(off_axis(origin, heading, target), either_side)
 
 

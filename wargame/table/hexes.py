@@ -20,7 +20,7 @@ DIRECTIONS: tuple[Direction, ...] = get_args(Direction)
 """In the order of a hex's sides."""
 
 WIDTH = 3.0
-"""A hex's size on a board, side to side: room for a piece from `core.tokens`."""
+"""A hex's size on a board, side to side: room for a piece from `scene.tokens`."""
 _ACROSS, _UP = WIDTH / 2, WIDTH / sqrt(12)
 
 _SIDES = ((1, 3), (2, 0), (1, -3), (-1, -3), (-2, 0), (-1, 3))

@@ -33,11 +33,13 @@ def corners(centre: Point, heading: float, length: float, width: float) -> list[
 
 def polygon(points: Iterable[Point]) -> Polygon:
     # Several times quicker than Polygon(points), which matters on every slider move.
+    """The shapely polygon with these corners."""
     shape: Polygon = shapely.polygons(np.array(list(points)))  # type: ignore[assignment]
     return shape
 
 
 def rectangle(centre: Point, heading: float, length: float, width: float) -> Polygon:
+    """The `polygon` of a rectangle's `corners`."""
     return polygon(corners(centre, heading, length, width))
 
 

@@ -118,7 +118,7 @@ def roll_damage(dice: Dice, halves: int, bullet: Bullet) -> int:
     blows, bdg = bullet.through(halves)
     if not bdg:
         dice.say("No BDG gets through, so there is no damage.", "mg.barrier")
-    label = f"Damage from {f'{blows} rounds of ' * (blows > 1)}BDG {bdg}"
+    label = f"Damage from {blows} rounds of BDG {bdg}" if blows > 1 else f"Damage from BDG {bdg}"
     return dice.roll(label, "mg.damage.per-die", bullet.handful(halves))
 
 

@@ -58,7 +58,7 @@ _FRAME = inks.Ink(30, stroke=inks.BLACK)
 _HIT = inks.Ink(20, inks.GREEN, inks.WHITE, reveals=True)
 _MISS = inks.Ink(20, "#e3dfd3", inks.WHITE, reveals=True)
 
-ZONE_EDGE = inks.Ink(29, stroke=inks.BLACK, width=1.5, reveals=True)
+_ZONE_EDGE = inks.Ink(29, stroke=inks.BLACK, width=1.5, reveals=True)
 
 _AIM = inks.Ink(45, stroke=inks.BLACK, width=2.5)
 _BARRIER = inks.Ink(53, stroke="#7a5222", width=5)
@@ -253,7 +253,7 @@ def _zones(s: Traverse, plan: SweepPlan | None) -> Iterator[Shape]:
             yield Area(inks.by_chance(chance), region, f"{_zone_name(number)}: {percent(chance)}")
         else:
             yield Area(inks.OUT_OF_REACH, region, "Not allowed")
-        yield Area(ZONE_EDGE, region)
+        yield Area(_ZONE_EDGE, region)
 
 
 def _targets(s: Traverse) -> Iterator[Shape]:
@@ -324,7 +324,7 @@ def _chase(s: VehicleFire, traverses: int | None) -> Iterator[Shape]:
         zone = [hexes.step(vehicle.at, side, number * ZONE - back) for back in range(ZONE)]
         region = hexart.region(filter(s.map.holds, zone))
         ink, name = (_TRAVERSE, "Reach of each traverse") if number else (_BURST, "Lethal zone")
-        yield from (Area(ink, region, name), Area(ZONE_EDGE, region))
+        yield from (Area(ink, region, name), Area(_ZONE_EDGE, region))
         if number and s.map.holds(zone[1]):
             yield hexart.name_tag(zone[1], f"traverse {number}")._replace(reveals=True)
     followed = 0 if refusal(check_speed, book, vehicle.speed, True) else traverses or 0

@@ -166,7 +166,7 @@ def resolve(s: Traverse, book: Book) -> Verdict:
     if len(victims) > 1:
         who = "each target" if book.value("mg.damage.own-factor") else "the whole burst"
         book.confirm("mg.damage.own-factor", f"The rate factor is rolled once for {who}.")
-    chance = struck.chance(lambda count: count == len(victims) > 0)
+    chance = struck.chance(lambda count: victims and count == len(victims))
     them = {1: "the one target", 2: "both targets"}.get(len(victims), f"all {len(victims)} targets")
     where = f"in the {(s.traverses + 1) * ZONE} hexes"
     result = f"{percent(chance)} to hit {them} {where}" if victims else f"nobody is {where}"

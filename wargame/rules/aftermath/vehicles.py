@@ -209,7 +209,7 @@ def resolve(s: VehicleFire, book: Book) -> Verdict:
     )
     points = damage.damage_odds(damage.factor_odds(found), attack.bullet)
     lost = points.map(lambda each: min(durability, _loss(each, vehicle.resistance)))
-    fates = lost.map(lambda each: _FATES[(each > 0) + (each == durability)])
+    fates = lost.map(lambda n: "wrecked" if n == durability else "damaged" if n else "unharmed")
     measures |= {
         "rounds": ladder.rounds_measure(book, found.map(lambda rung: rung.spent)),
         "vehicle": Measure("What happens to it", fates, _FATES, damage.GUESS),

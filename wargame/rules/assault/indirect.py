@@ -144,9 +144,8 @@ def first_strike(
     """The dice against whoever is fired at."""
     if at_riders_alone(s, book):
         return on_riders(s, book, attack, ground)
-    return on_target(s, book, attack, ground, hindered)._replace(
-        weakened=shooting.weakened(s, book)
-    )
+    strike = on_target(s, book, attack, ground, hindered)
+    return strike._replace(weakened=shooting.weakened(s, book))
 
 
 class Barrage(NamedTuple):
@@ -259,9 +258,12 @@ def resolve(s: IndirectFire, book: Book) -> Verdict:
 
 
 def _rider_measures(after: Odds[Outcome]) -> dict[str, Measure]:
-    results = after.map(lambda each: (each.riders and each.riders.fate, each.off))
-    riding = results.map(lambda r: "eliminated" if r[0] == "eliminated" else _RIDING[r[1]])
-    fates = results.map(lambda result: result[0])
+    def ride(outcome: Outcome) -> str:
+        if outcome.riders and outcome.riders.status == "eliminated":
+            return "eliminated"
+        return "jump-off" if outcome.off else "stay-on"
+
+    riding, fates = after.map(ride), after.map(lambda each: each.riders and each.riders.fate)
     return {
         "riders": Measure("The riders", riding, _RIDING, RESTS_ON),
         "riders_state": Measure("The riders afterwards", fates, effects.FATES, RESTS_ON),

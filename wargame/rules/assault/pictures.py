@@ -85,15 +85,15 @@ def spotted_hexes(spotted: Iterable[Hex]) -> Iterator[Area]:
 
 
 def sight_lines(
-    s: Shooting, book: Book, hexes: Sequence[Hex], on_foot: bool = False
+    s: Shooting, book: Book, targets: Sequence[Hex], on_foot: bool = False
 ) -> Iterator[Shape]:
     """The firer's line to the first hex and, if it needs one, its spotter's."""
     view = phase.view(s, book)
     candidates, _ = shooting.observers(s, book)
-    seer = shooting.first_to_see(view, candidates, hexes, on_foot)
+    seer = shooting.first_to_see(view, candidates, targets, on_foot)
     for eye in dict.fromkeys([candidates[0], seer or candidates[-1]]):
         # Of several hexes, show one that is hidden, since that is what stops the shot.
-        at = max(hexes, key=lambda each: eye.sight(view, each, on_foot).blocked)
+        at = max(targets, key=lambda each: eye.sight(view, each, on_foot).blocked)
         yield from hexart.sight_line(eye.at, at, eye.sight(view, at, on_foot))
 
 
@@ -231,9 +231,8 @@ def _riders(s: IndirectFire) -> Iterator[Shape]:
     for riders in s.riders:
         if riders.dismounted or riders.eliminated:
             # They are drawn beside the tank, where they would hide neither it nor its name.
-            yield from riders.model_copy(update={"at": hexes.step(s.target.at, 0)}).token(
-                enemy=True
-            )
+            beside = riders.model_copy(update={"at": hexes.step(s.target.at, 0)})
+            yield from beside.token(enemy=True)
 
 
 def _handfuls(s: IndirectFire, book: Book) -> Iterator[Throw]:
@@ -279,11 +278,8 @@ def draw_smoke(s: SmokeShot, ruling: Ruling) -> Scene:
 
 def _side_tool(s: SmokeShot, name: str) -> Tool:
     def nearest(at: Hex) -> Mapping[str, str]:
-        return {
-            name: DIRECTIONS[
-                min(range(6), key=lambda n: hexes.distance(hexes.step(s.target_hex, n), at))
-            ]
-        }
+        side = min(range(6), key=lambda n: hexes.distance(hexes.step(s.target_hex, n), at))
+        return {name: DIRECTIONS[side]}
 
     return s.tool(f"{name.capitalize()} hex", nearest)
 
@@ -294,9 +290,9 @@ def _reach(s: SmokeShot, book: Book) -> Iterator[Shape]:
         return
     view, (candidates, _) = phase.view(s, book), shooting.observers(s, book)
     seers = {
-        at: shooting.first_to_see(view, candidates, hexes)
+        at: shooting.first_to_see(view, candidates, screened)
         for at in phase.covered(s, book, s.firer)
-        if all(map(s.map.holds, hexes := s.hexes(at)))
+        if all(map(s.map.holds, screened := s.hexes(at)))
     }
     seen = {at: seer for at, seer in seers.items() if seer}
     yield Area(inks.zone(inks.SKY), hexart.region(seen), "May be the target hex")

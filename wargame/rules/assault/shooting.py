@@ -70,11 +70,11 @@ def observers(s: Shooting, book: Book) -> tuple[list[Observer], list[str]]:
 
 
 def first_to_see(
-    view: View, candidates: list[Observer], hexes: Sequence[Hex], on_foot: bool = False
+    view: View, candidates: list[Observer], targets: Sequence[Hex], on_foot: bool = False
 ) -> Observer | None:
     """`on_foot` says that it is infantry who are looked for, and not just the hexes."""
     for each in candidates:
-        if all(view.sees(each.at, at, (each.on_foot, on_foot)) for at in hexes):
+        if all(view.sees(each.at, at, (each.on_foot, on_foot)) for at in targets):
             return each
     return None
 
@@ -91,18 +91,18 @@ def check_reach(s: Shooting, book: Book, ability: Ability, at: Hex) -> None:
 
 
 def observe(
-    s: Shooting, book: Book, hexes: Sequence[Hex], rule: str, on_foot: bool = False
+    s: Shooting, book: Book, targets: Sequence[Hex], rule: str, on_foot: bool = False
 ) -> tuple[Observer, Changes]:
     """Who sees the hexes, and the markers that the shot earns. `rule` refuses if nobody does."""
-    view, what = phase.view(s, book), "the target" if len(hexes) == 1 else "all three hexes"
+    view, what = phase.view(s, book), "the target" if len(targets) == 1 else "all three hexes"
     markers: Changes = (("firer.marker", book.value("as.firer-marker")),)
-    if seer := first_to_see(view, [Observer.of(s, "firer")], hexes, on_foot):
+    if seer := first_to_see(view, [Observer.of(s, "firer")], targets, on_foot):
         book.confirm(rule, capitalised(f"{s.firer.title} sees {what}, so it needs no spotter."))
         return seer, markers
     candidates, excuses = observers(s, book)
-    if not (seer := first_to_see(view, candidates, hexes, on_foot)):
+    if not (seer := first_to_see(view, candidates, targets, on_foot)):
         for each in candidates:
-            for at in filter(None, [each.sight(view, at, on_foot).cut for at in hexes]):
+            for at in filter(None, [each.sight(view, at, on_foot).cut for at in targets]):
                 text = f"The sight of {s.get(each.path).title} ends at {_described(s.patch(at))}."
                 book.cite("as.sight.limit", text)
         for excuse in excuses:

@@ -154,7 +154,8 @@ def sight_after(s: SmokeShot, book: Book, laid: Odds[Markers], turns: int) -> Od
     left = [phase.thinned(book, n, turns) for n in range(max(map(max, laid.weights)) + 1)]
 
     def on_the_line(markers: Markers) -> Markers:
-        return tuple([left[n] * (at in passed) for at, n in zip(screened, markers, strict=True)])
+        pairs = zip(screened, markers, strict=True)
+        return tuple([left[n] if at in passed else 0 for at, n in pairs])
 
     def state(markers: Markers) -> str:
         smoke = old | dict(zip(screened, markers, strict=True))
@@ -165,14 +166,14 @@ def sight_after(s: SmokeShot, book: Book, laid: Odds[Markers], turns: int) -> Od
 
 def aim(s: SmokeShot, book: Book) -> tuple[Screen, Changes]:
     """The shot, and the action markers that it earns."""
-    dice, hexes = ready(s, book), s.hexes(s.target_hex)
-    if not all(map(s.map.holds, hexes)):
+    dice, screened = ready(s, book), s.hexes(s.target_hex)
+    if not all(map(s.map.holds, screened)):
         raise Forbidden("as.smoke-hexes", "All three hexes must be on the map.")
-    if len({*hexes, *(each.at for each in s.terrain)}) > PAINTED_HEXES:
+    if len({*screened, *(each.at for each in s.terrain)}) > PAINTED_HEXES:
         text = f"The workbook's map holds {PAINTED_HEXES:,} hexes of terrain, smoke included."
         raise Forbidden("as.smoke-hexes", f"{text} Clear some to make room for it.")
     shooting.check_reach(s, book, "smoke", s.target_hex)
-    _, markers = shooting.observe(s, book, hexes, "as.smoke-hexes")
+    _, markers = shooting.observe(s, book, screened, "as.smoke-hexes")
     return screen_of(s, book, dice), markers
 
 
@@ -196,10 +197,10 @@ def resolve(s: SmokeShot, book: Book) -> Verdict:
 
 def fire(s: SmokeShot, book: Book) -> Procedure[Changes]:
     shot, markers = aim(s, book)
-    hexes = s.hexes(s.target_hex)
+    screened = s.hexes(s.target_hex)
 
     def procedure(dice: Dice) -> Changes:
-        laid = zip(hexes, dice.then(lay, shot), strict=True)
+        laid = zip(screened, dice.then(lay, shot), strict=True)
         shooting.tell_markers(dice, markers)
         return (("terrain", s.painted({at: {"smoke": n} for at, n in laid})), *markers)
 

@@ -98,9 +98,12 @@ def swept(
 
 
 def field_of_fire(s: Firing, weapon: Weapon | None, target: Block) -> Field:
-    book, left, found = Book(s), s.table.outline - s.shadows(Book(s), s.firer.at), []
-    for band in turrets.bands(book, s.firer.turret_speed, weapon) if weapon else ():
-        if not weapon or refusal(firing.dice_moved, s, book, weapon, band):
+    book = Book(s)
+    left, found = s.table.outline - s.shadows(book, s.firer.at), []
+    if weapon is None:
+        return Field([], left)
+    for band in turrets.bands(book, s.firer.turret_speed, weapon):
+        if refusal(firing.dice_moved, s, book, weapon, band):
             break
         within = swept(book, s.firer, weapon, band.reach, s.table.reach, target)
         found.append((band, left & within))
@@ -197,7 +200,7 @@ def draw_turrets(s: Turrets, ruling: Ruling) -> Scene:
     gun = if_allowed(turrets.main_gun, s, book)
     board = s.board(
         *hit_map(s, book, gun),
-        *s.sight_line(Book(s), s.firer.at, s.target.at),
+        *s.sight_line(book, s.firer.at, s.target.at),
         *_tokens(s, s.target),
     )
     chart = Chart(
@@ -209,9 +212,7 @@ def draw_turrets(s: Turrets, ruling: Ruling) -> Scene:
     return Scene([board], [chart], [_distances(s, book)])
 
 
-def _chance_to_hit(
-    s: Turrets, speed: TurretSpeed, band: firing.Band, cover: VehicleCover
-) -> Fraction:
+def _chance_to_hit(s: Turrets, speed: TurretSpeed, band: Band, cover: VehicleCover) -> Fraction:
     """The chance to hit, by the very rule that a ruling uses."""
     return exact(turrets.hits, turrets.needed(s, Book(s), speed, band, cover), cover)[True]
 
@@ -265,7 +266,7 @@ def draw_infantry(s: Infantry, ruling: Ruling) -> Scene:
     at_team = s.firing_at == "team" and s.target.alive
     board = s.board(
         *(kill_map(s, book, weapon) if at_team else [out_of_sight(s)]),
-        *s.sight_line(Book(s), s.firer.at, aim),
+        *s.sight_line(book, s.firer.at, aim),
         *_tokens(s, s.target),
         title="Chance to kill at least one man" if at_team else "",
     )
@@ -339,7 +340,7 @@ def draw_suppression(s: Suppression, ruling: Ruling) -> Scene:
         colour = inks.GREEN if band.turret_turns or band.pivot_dice else inks.SKY
         shapes.append(Area(inks.zone(colour), ground, band_name(band)))
     for block in targets:
-        shapes += s.sight_line(Book(s), s.firer.at, block.centre)
+        shapes += s.sight_line(book, s.firer.at, block.centre)
         if ruling.allowed:
             shapes.append(Area(_PLANNED_MARKER, units.marker(block), "Where the marker goes"))
     board = s.board(*shapes, *dead_ground(s, field), *_tokens(s, *s.teams))
@@ -379,14 +380,11 @@ def draw_smoke(s: Smoke, ruling: Ruling) -> Scene:
     book = Book(s)
     cloud = if_allowed(smoke.lay, s, book)
     after, watchers = s.under(cloud) if cloud else s, s.watchers()
+    hidden = s.table.outline & after.shadows(book, s.firer.at)
     board = s.board(
-        Area(
-            inks.SHADOW,
-            s.table.outline & after.shadows(Book(s), s.firer.at),
-            "Out of sight, both ways",
-        ),
+        Area(inks.SHADOW, hidden, "Out of sight, both ways"),
         *_templates(s, book, cloud),
-        *(shape for _, at in watchers for shape in after.sight_line(Book(s), at, s.firer.at)),
+        *(shape for _, at in watchers for shape in after.sight_line(book, at, s.firer.at)),
         *s.firer.token(enemy=False),
         *(shape for each in s.enemies for shape in each.token(enemy=True)),
         *(shape for each in s.teams for shape in each.token(enemy=True)),

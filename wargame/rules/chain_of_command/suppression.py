@@ -193,7 +193,7 @@ def _each_mg_at_each_team(vehicle: Vehicle, field: Battlefield) -> Iterator[Way]
     teams = [each for each in field.enemies if isinstance(each, Team)]
     gap = field.book.length("coc.suppression.gap")
     pairs = (pair for pair in combinations(teams, 2) if at_most(dist(pair[0].at, pair[1].at), gap))
-    for first, *second in (*zip(teams), *pairs):
+    for first, *second in (*combinations(teams, 1), *pairs):
         for weapon in armament(vehicle):
             if weapon.kind != "gun":
                 keys = {"weapon": weapon.slot, "firing_at": "two-teams" if second else "one-team"}

@@ -337,17 +337,13 @@ def rule_on_move(s: Turrets, book: Book) -> Verdict:
     pace, (_, count, room) = _pace(s, book), _course(s, book)
     odds, dice = exact(driving.distance, count, *pace), counted(count, "die", "dice")
     text = f"With {dice} it drives {min(odds.weights)} to {inches(max(odds.weights))} ahead"
-    text += (
-        f", but meets {room.stop} after {inches(room.length)}."
-        if room.length < max(odds.weights)
-        else "."
-    )
-    if count < s.movement_dice:
-        text = (
-            f"It pivots first. {text}"
-            if count
-            else "The pivot takes all the dice, so it only turns."
-        )
+    if room.length < max(odds.weights):
+        text += f", but meets {room.stop} after {inches(room.length)}"
+    text += "."
+    if not count:
+        text = "The pivot takes all the dice, so it only turns."
+    elif count < s.movement_dice:
+        text = f"It pivots first. {text}"
     book.confirm("coc.moving", "How fast it moves limits what it may fire this Phase.")
     return Verdict(text, {"distance": Measure("Inches rolled", odds)})
 
@@ -482,14 +478,11 @@ def _advances(vehicle: Vehicle, heading: float | None) -> list[Way]:
 
 
 def _towards(vehicle: Vehicle, heading: float | None, length: float) -> list[Way]:
-    how, keys = (
-        "Drive" if heading is None else "Pivot and drive",
-        {"turn_to": heading, "up_to": length},
-    )
+    how = "Drive" if heading is None else "Pivot and drive"
     return [
         Way(
             {"firer": vehicle},
-            keys | {"movement_dice": count},
+            {"turn_to": heading, "up_to": length, "movement_dice": count},
             label=f"{how} up to {inches(length)}, with {counted(count, 'die', 'dice')}",
         )
         for count in range(1, MOVEMENT_DICE + 1)

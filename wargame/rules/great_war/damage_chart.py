@@ -68,12 +68,10 @@ def _states(tank: Platoon) -> dict[Condition, Point]:
     """Where each state's box goes, from whole to wrecked."""
     if tank.landship:
         row = [Condition(markers=markers) for markers in range(3)]
+    elif tank.bogged:
+        row = [UNHARMED, Condition(bogged=True), Condition("bailed", bogged=True)]
     else:
-        row = [
-            UNHARMED,
-            *[Condition(bogged=True)] * tank.bogged,
-            Condition("bailed", 0, tank.bogged),
-        ]
+        row = [UNHARMED, Condition("bailed")]
     places = (_LEFT, _MIDDLE, _RIGHT) if len(row) == 3 else (_LEFT, _RIGHT)
     boxes: dict[Condition, Point] = {state: (x, _TOP) for state, x in zip(row, places, strict=True)}
     return boxes | {WRECKED: (_MIDDLE, _BOTTOM)}

@@ -43,7 +43,7 @@ from wargame.rules.great_war.crossing import LONGEST, BadGround, Course, Push, a
 from wargame.rules.great_war.damage import UNHARMED, Repairs
 from wargame.rules.great_war.units import Platoon
 
-_LONGEST = 72
+_FURTHEST = 72
 Going = Literal["open", "slow-going", "difficult", "very-difficult"]
 
 _TIMING = ("in-time", "late")
@@ -59,7 +59,7 @@ class Movement(OnTable):
     ground: Literal[Going, "craters"] = field(
         "open", "Ground", help="Terrain on the path may be worse"
     )
-    distance: float = field(24.0, "Distance to cross", 1, _LONGEST, unit='"', step=1)
+    distance: float = field(24.0, "Distance to cross", 1, _FURTHEST, unit='"', step=1)
     turns: int = field(6, "Turns left", 0, 20)
     push: bool = field(True, "Push It every turn")
     double: bool = field(False, "Move at the double")
@@ -120,7 +120,7 @@ def course_of(s: Movement, book: Book) -> Course:
     if not course.has_checks:
         return course
     lost = book.value("gw.bog.move-lost")
-    return course._replace(wide_tracks=_bogging(book, mover, True), move_lost=lost)
+    return course._replace(wide_tracks=_bogging(book, mover, tracks_help=True), move_lost=lost)
 
 
 def _check_free(mover: Platoon) -> None:
@@ -375,7 +375,7 @@ def _advances(platoon: Platoon, heading: float | None) -> list[Way]:
 
 
 def _towards(platoon: Platoon, heading: float | None, length: float) -> list[Way]:
-    length = min(max(1, length), _LONGEST)
+    length = min(max(1, length), _FURTHEST)
     keys = {"from_here": True, "turns": 1, "turn_to": heading, "distance": length}
     label = moving(min(length, platoon.movement), heading)
     ways = [Way({"tank": platoon}, keys | {"push": False}, label=label)]

@@ -305,9 +305,8 @@ def _arcs(s: Firefight, book: Book, tanks: Sequence[Platoon]) -> Iterator[Shape]
         for weapon in () if refusal(firefight.check_can_fight, book, tank) else tank.weapons:
             for axis in weapon.axes if weapon.rof else ():
                 half = firefight.either_side(book, weapon)
-                arc = sector(tank.at, tank.heading + axis, half, weapon.range) - s.shadows(
-                    Book(s), tank.at
-                )
+                reach = sector(tank.at, tank.heading + axis, half, weapon.range)
+                arc = reach - s.shadows(book, tank.at)
                 place = {LEFT: "left", RIGHT: "right"}.get(axis, weapon.mount).capitalize()
                 legend = f"{place} {weapon.weapon}, {inches(weapon.range)}"
                 yield Area(inks.zone(_ARC_COLOURS[axis]), arc, legend)

@@ -108,9 +108,8 @@ def resolve(s: Firefight, book: Book) -> Verdict:
     tank = damage.condition_of(s.target)
     if fired[0] and (strike := fired[0][0].strike):
         _, hull, rerolls_up_to, _ = volley.volley_at(book, s.target, fired[0])
-        one = exact(damage.hit, tank, strike, hull, rerolls_up_to).map(
-            lambda after: _effect(tank, after)
-        )
+        struck = exact(damage.hit, tank, strike, hull, rerolls_up_to)
+        one = struck.map(lambda after: _effect(tank, after))
         order = ("nothing", "marker", "bailed", "destroyed")
         measures["one-hit"] = Measure(f"One hit at AT {strike.anti_tank}", one, order)
     told = []

@@ -118,7 +118,7 @@ class Platoon(Armament, Unit):
             raise InputError("should be false: only a tank that is no Landship bogs", "bogged")
         if self.status == "bailed" and not small:
             raise InputError("cannot be bailed: only a tank that is no Landship bails", "status")
-        most = 0 if self.is_tank else self.count - (not self.gone)
+        most = 0 if self.is_tank else self.count if self.gone else self.count - 1
         if self.losses > most:
             raise InputError(f"should be at most {most}, or the status destroyed", "losses")
 

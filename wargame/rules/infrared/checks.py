@@ -28,11 +28,12 @@ def d20(measure: str, title: str, purpose: str, rule: str, need: int, *outcomes:
 def needed(book: Book, roll: str, number: int) -> int:
     """The highest face that passes, after the modifiers listed for the roll."""
     passes = book.value("ir.pass.sighting" if roll == SIGHTING else "ir.pass.other")
-    return number - book.total(roll) - bool(passes == "under")
+    need = number - book.total(roll)
+    return need - 1 if passes == "under" else need
 
 
 def half(book: Book, number: int) -> int:
-    return (number + (book.reading("ir.half-check") == "up")) // 2
+    return (number + 1) // 2 if book.reading("ir.half-check") == "up" else number // 2
 
 
 def modify(book: Book, roll: str, value: str, rule: str, text: str) -> None:

@@ -112,9 +112,8 @@ def with_small_arms(ways: Ways, *, always: bool = False) -> Ways:
     def soft(unit: Piece, field: Battlefield) -> Iterator[Way]:
         heavy = unit.is_vehicle or unit.kind == "gun" or unit.weapon == "at-gun"
         for way in ways(unit, field):
-            if (heavy and not always) or not (
-                isinstance(way.target, Piece) and way.target.is_vehicle
-            ):
+            at_vehicle = isinstance(way.target, Piece) and way.target.is_vehicle
+            if (heavy and not always) or not at_vehicle:
                 yield way
 
     return soft

@@ -72,10 +72,8 @@ def hazard(book: Book, system: System, mishap: Mishap, *, drivers: bool = False)
         safe = book.length("ir.uhu.safe-move")
         if at_most(mishap.move, safe):
             return Hazard(rule, f"Up to {inches(safe)} in an action, with no Bog Check, is safe.")
-    damaged, destroyed = (
-        book.number(system.value("damaged-on")),
-        _destroyed_on(book, system, "damage"),
-    )
+    damaged = book.number(system.value("damaged-on"))
+    destroyed = _destroyed_on(book, system, "damage")
     table = tuple(
         "destroyed" if face >= destroyed else "damaged" if face >= damaged else "unharmed"
         for face in range(1, SIDES + 1)

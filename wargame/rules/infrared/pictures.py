@@ -261,8 +261,8 @@ def _by_distance(s: Infantry) -> Chart:
         in_sight = not s.obstacle(Book(s), eye, point)
         lit = light.viewer_works(book, s.operator) and light.lit_by(s, book, pieces, point)
         xs += [near, far]
-        with_ir += [in_sight * (in_light if lit else in_dark)] * 2
-        without += [in_sight * unaided] * 2
+        with_ir += [(in_light if lit else in_dark) if in_sight else 0.0] * 2
+        without += [unaided if in_sight else 0.0] * 2
     series = [Series("With IR", xs, with_ir), Series("Without", xs, without)]
     return Chart("Chance to hit, once sighted", "Inches towards the target", series, marker=apart)
 

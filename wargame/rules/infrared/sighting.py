@@ -69,10 +69,8 @@ def why_dark(s: Night, book: Book) -> tuple[str, str]:
     if not (beam := light.spotlight(book, piece)):
         return s.system.damage, "The lamp is out of action, and no other lights the target."
     if cut := s.obstacle(book, piece.at, s.target.at):
-        return (
-            s.system.light,
-            f"The {cut.terrain.title} cuts the light short of the target{cut.why}.",
-        )
+        text = f"The {cut.terrain.title} cuts the light short of the target{cut.why}."
+        return s.system.light, text
     where = "beside" if beam.faces(s.target.at) else "behind"
     where = where if at_most(dist(piece.at, s.target.at), beam.length) else "beyond"
     return s.system.light, f"The target is {where} the light, which is {_size(beam)}."

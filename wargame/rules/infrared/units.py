@@ -214,13 +214,19 @@ class Piece(AnyPiece):
     def is_vehicle(self) -> bool:
         return self.kind == "vehicle" or self.system not in (None, PORTABLE)
 
+    @property
+    def _barrel(self) -> float:
+        """How far a vehicle's gun, or an Uhu's searchlight, is drawn from its centre."""
+        return self.width * 0.5 if self.system is UHU else self.length * 0.8
+
     def token(self, *, enemy: bool) -> list[Shape]:
         at, heading, wrecked, size = self.at, self.heading, not self.fighting, _BASE
         if self.is_vehicle:
             size, width = self.length, self.width
-            barrel = width * 0.5 if self.system is UHU else size * 0.8
             shapes = tokens.hull(at, heading, size, width, enemy=enemy, wrecked=wrecked)
-            shapes += tokens.turret(at, heading + self.lamp, width * 0.72, barrel, enemy=enemy)
+            shapes += tokens.turret(
+                at, heading + self.lamp, width * 0.72, self._barrel, enemy=enemy
+            )
         elif self.kind == "gun" or self.weapon == "at-gun":
             shapes = tokens.gun(at, heading, enemy=enemy, size=size, wrecked=wrecked)
         else:
@@ -233,9 +239,8 @@ class Piece(AnyPiece):
     def grips(self) -> list[Grip]:
         if not self.is_vehicle:
             return [tokens.nose(self.at, self.heading, _BASE)]
-        reach = self.width * 0.5 if self.system is UHU else self.length * 0.8
         barrel = Grip(
-            "barrel", self.at, self.heading + self.lamp, reach, lambda to, _: self.aim(to)
+            "barrel", self.at, self.heading + self.lamp, self._barrel, lambda to, _: self.aim(to)
         )
         return [tokens.nose(self.at, self.heading, self.length), barrel]
 
