@@ -74,10 +74,8 @@ def test_none_puts_a_value_back():
 
 def test_another_piece_lands_on_the_table():
     corner = Turrets(terrain=[{"at": (72, 48)}])
-    assert adding.with_another(corner, "terrain").terrain[1].at == (
-        72,
-        40,
-    )  # The nearest that is clear.
+    nearest_clear = 72, 40
+    assert adding.with_another(corner, "terrain").terrain[1].at == nearest_clear
 
 
 @pytest.mark.parametrize(

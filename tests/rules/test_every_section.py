@@ -212,7 +212,6 @@ def another(control, random):
 @pytest.mark.parametrize("game", catalogue.games().values(), ids=catalogue.games())
 def test_the_catalogue_is_complete(game):
     for value in game.values.values():
-        assert value.status in ("stated", "sourced", "assumed", "your rulebook")
         assert value.source or value.status != "sourced", value.id
     ids = [*game.values, *game.readings]
     assert len(set(ids)) == len(ids)

@@ -9,8 +9,6 @@ import icepool
 import pytest
 
 import wargame
-from benchmarks import symbols as benchmark
-from benchmarks.symbols import FACES
 from tests.support import brute_force, example
 from wargame.dice import Die, exact, explore
 from wargame.rules.assault import IndirectFire
@@ -18,6 +16,12 @@ from wargame.rules.assault.differences import weights_left
 from wargame.rules.assault.strike import Strike, symbols_left
 from wargame.rules.assault.symbols import Cancelling, Symbols
 
+FACES = {
+    "red": ("DD", "DS", "DD", "DD", "CD", ""),
+    "yellow": ("S", "D", "D", "DD", "CD", "DS"),
+    "green": ("S", "D", "D", "CD", "D", ""),
+    "blue": ("S", "D", "D", "", "", ""),
+}
 USUAL = Cancelling(downwards=True, highest_first=True)
 
 
@@ -104,19 +108,33 @@ def test_real_dice_fall_as_the_odds_say():
     assert exact(symbols_left, strike).fractions() == brute_force(lambda d: symbols_left(d, strike))
 
 
-def test_the_benchmark_scripts_agree_with_the_ruling():
-    pools = ("red", "yellow", "green"), ("green", "blue")
-    ours = benchmark.by_ruling(*pools)
-    assert ours == benchmark.by_pairs(*pools) == benchmark.by_differences(*pools)
-    assert [len(each) for each in benchmark.pools(3)] == [8, 7]
-    assert benchmark.ours(3) == benchmark.tuned(3)
+def surpluses(attack, defence):
+    """In how many ways the dice give each (C, D, S) of attack less defence."""
+    ways = {(0, 0, 0): 1}
+    for sign, colours in ((1, attack), (-1, defence)):
+        for colour in colours:
+            before, ways = ways, Counter()
+            for face in FACES[colour]:
+                dc, dd, ds = (sign * face.count(rank) for rank in "CDS")
+                for (c, d, s), count in before.items():
+                    ways[c + dc, d + dd, s + ds] += count
+    return ways
 
 
-@pytest.mark.parametrize(("attack", "defence"), [(9, 8), (14, 14)])
-def test_large_pools_are_still_exact(attack, defence):
+@pytest.mark.parametrize(("attacking", "defending"), [(3, 2), (9, 8), (14, 14)])
+def test_pools_of_any_size_have_the_odds_of_crossing_off(attacking, defending):
     colours = tuple(FACES) * 4
-    pools = colours[:attack], colours[1 : defence + 1]
-    assert benchmark.by_ruling(*pools) == benchmark.by_differences(*pools)
+    attack, defence = colours[:attacking], colours[1 : defending + 1]
+    damage, suppression = Counter(), 0
+    for surplus, ways in surpluses(attack, defence).items():
+        ranks = list(zip("CDS", surplus, strict=True))
+        c, d, s = crossed_off(*("".join(rank * (way * n) for rank, n in ranks) for way in (1, -1)))
+        chance = Fraction(ways, 6 ** (attacking + defending))
+        damage[c + d] += chance
+        suppression += chance if s else 0
+    bare = {"as.terrain.infantry.clear": []}
+    odds = wargame.resolve(IndirectFire(dice=attack, target={"defence": defence}, values=bare)).odds
+    assert (odds["damage"], odds["suppression"]["left"]) == (damage, suppression)
 
 
 def test_weights_far_past_int64_do_not_overflow():

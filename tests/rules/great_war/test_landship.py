@@ -1,10 +1,10 @@
+from collections import Counter
 from fractions import Fraction as F
 from itertools import pairwise
 
 import pytest
 
 import wargame
-from benchmarks import landship as benchmark
 from tests.support import example
 from wargame.dice import Replay, Roller, explore
 from wargame.rules.great_war import Landship, Platoon
@@ -28,12 +28,56 @@ def test_the_example():
     }
 
 
-@pytest.mark.parametrize("variant", [0, 4, 17, 26])
-def test_it_equals_both_icepool_scripts(variant):
-    ours = benchmark.ours(variant, guns=2, turns=3)
-    assert ours == benchmark.plain(variant, guns=2, turns=3)
-    assert ours == benchmark.tuned(variant, guns=2, turns=3)
-    assert len(ours) == 7
+def by_the_rules(anti_tank, firepower, motivation, *, landship):
+    """Three turns of two ROF 2 guns at a trained crew behind armour 1, in plain fractions.
+
+    A state is the number of markers, or 1 for a bailed crew, or None for a wreck."""
+    hit, test, nerve = F(4, 6), F(7 - firepower, 6), F(7 - motivation, 6)
+    saves = range(2, 8)
+    equal, under = F(saves.count(anti_tank), 6), F(sum(n < anti_tank for n in saves), 6)
+    bail, kill = hit * (equal * test + under * (1 - test)), hit * under * test
+
+    def shot(state):
+        yield state, 1 - bail - kill
+        if state < (2 if landship else 1):
+            yield state + 1, bail
+        else:
+            yield from ((state, bail * nerve), (None, bail * (1 - nerve)))
+        if landship and not state:
+            yield from ((None, kill * test), (1, kill * (1 - test)))
+        else:
+            yield None, kill
+
+    def volley(state):
+        return repeated(shot, 4 if state else 2, {state: 1}).items()
+
+    def repair(state):
+        mends = F(1, 2) if landship else nerve
+        return repeated(lambda n: ((n - 1, mends), (n, 1 - mends)), state, {state: 1}).items()
+
+    def repeated(step, times, odds):
+        for _ in range(times):
+            before, odds = odds, Counter()
+            for state, chance in before.items():
+                for after, share in [(None, 1)] if state is None else step(state):
+                    odds[after] += chance * share
+        return odds
+
+    ends = repeated(lambda state: repeated(repair, 1, dict(volley(state))).items(), 3, {0: 1})
+    harmed = "one-marker" if landship else "bailed"
+    names = {0: "unharmed", 1: harmed, 2: "two-markers", None: "destroyed"}
+    return {names[state]: chance for state, chance in ends.items()}
+
+
+@pytest.mark.parametrize(
+    ("anti_tank", "firepower", "motivation", "need"),
+    [(6, 4, "confident", 4), (5, 3, "confident", 4), (4, 5, "fearless", 3), (4, 5, "reluctant", 5)],
+)
+def test_three_turns_have_the_odds_that_the_rules_give(anti_tank, firepower, motivation, need):
+    guns = [Platoon(count=2, rof=2, anti_tank=anti_tank, firepower=firepower)]
+    odds = rule({"turns": 3, "guns": guns, "target.motivation": motivation}).odds
+    assert odds["target"] == by_the_rules(anti_tank, firepower, need, landship=True)
+    assert odds["without-landship"] == by_the_rules(anti_tank, firepower, need, landship=False)
 
 
 def test_without_the_rule_it_is_a_whippet_with_the_same_armour():
