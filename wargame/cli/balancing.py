@@ -15,8 +15,6 @@ from wargame.errors import InputError, quoted
 if TYPE_CHECKING:
     import pandas as pd
 
-    from wargame.play.battle import Scenario
-
 
 def _worked_out(work: Callable[[Callable[[int, int], object]], "pd.DataFrame"]) -> "pd.DataFrame":
     with progress_line("the odds") as progress:
@@ -38,7 +36,7 @@ def _value(text: str) -> Any:
 
 
 def _values(path: str, text: str) -> list[Any] | range | None:
-    """ "4,6,8", "Sherman,Cromwell" or "4..12". With none, the path's own range."""
+    """Reads "4,6,8", "Sherman,Cromwell" or "4..12". None stands for the path's own range."""
     low, dots, high = (_value(each.strip()) for each in text.partition(".."))
     if not dots:
         return [_value(each.strip()) for each in text.split(",")] if text else None
@@ -59,7 +57,7 @@ def sweep(source: str, paths: tuple[str, ...], plays: int | None, as_json: bool)
     "Sherman 1.unit=Sherman,Cromwell", or just turns."""
     from wargame.render import fairness
 
-    scenario: Scenario = opened_scenario(source)
+    scenario = opened_scenario(source)
     wanted = {
         path: _values(path, text) for path, _, text in (each.partition("=") for each in paths)
     }

@@ -10,6 +10,7 @@ from time import monotonic
 import click
 
 _PATIENCE = 1.0
+"""Seconds of work before any progress is shown."""
 
 json_flag = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 plays_option = click.option("--plays", type=int, help="How many plays to estimate the odds from.")

@@ -48,7 +48,10 @@ def print_forecast(scenario: "Scenario", plays: int | None, as_json: bool) -> No
                 for share in takewhile(lambda _: not stop.is_set(), found.refine()):
                     progress(share)
         answer = found.to_dict() if as_json else narration.forecast_text(found)
-    (print_json if as_json else click.echo)(answer)
+    if as_json:
+        print_json(answer)
+    else:
+        click.echo(answer)
 
 
 @click.command()
@@ -71,7 +74,8 @@ def play(source: str | None, seed: int | None, best: bool, ask: bool, save: Path
     if source is None:
         click.echo("\n".join(text.columns(list(scenarios.titles().items()), "")))
         return
-    scenario, seed = opened_scenario(source), randrange(10_000) if seed is None else seed
+    scenario = opened_scenario(source)
+    seed = randrange(10_000) if seed is None else seed
     game = Play(scenario, seed)
     if game.now.free:
         fighting.play(scenario, seed, best=best, ask=ask, save=save)
@@ -118,8 +122,8 @@ def _take(forecast: "Forecast", option: int) -> bool:
     """Ask until the step has all of its dice. False if the player would rather stop."""
     game, dice, question = forecast.play, "", "Dice"
     while (typed := click.prompt(question, "", show_default=False).strip()).lower() != "stop":
-        if typed.lower() in ("back", "restart"):
-            getattr(game, typed.lower())()
+        if command := {"back": game.back, "restart": game.restart}.get(typed.lower()):
+            command()
             return True
         try:
             game.step(f"{dice} {typed}", option)

@@ -31,7 +31,8 @@ def link(source: str, repo: str | None, local: bool) -> None:
     if repo and local:
         raise click.UsageError("Give --repo or --local, not both.")
     subject, binder = opened(source), None if local else addresses.binder(repo)
-    click.echo((address := binder or addresses.local()).link(subject))
+    address = binder or addresses.local()
+    click.echo(address.link(subject))
     if address.caveat:
         click.echo(address.caveat, err=True)
     elif not (binder or local):

@@ -57,7 +57,7 @@ class Check(Model):
 
 
 def _cleared(unit: Unit, figures: Mapping[str, Any]) -> list[str]:
-    """TOML cannot write that an optional figure is not given, but by leaving it out."""
+    """TOML cannot write that an optional figure has no value, so one that is left out has none."""
     return [n for n in unit.figure_names() if unit.controls()[n].optional and n not in figures]
 
 

@@ -14,17 +14,21 @@ KEPT = 30
 NAME = re.compile("[0-9a-f]{12}")
 
 
+def _folder() -> Path:
+    return home() / "recent"
+
+
 def file(name: str) -> Path:
-    return home() / "recent" / f"{name}.toml"
+    return _folder() / f"{name}.toml"
 
 
 def _newest_first() -> list[Path]:
-    ours = (each for each in file("").parent.glob("*.toml") if NAME.fullmatch(each.stem))
+    ours = (each for each in _folder().glob("*.toml") if NAME.fullmatch(each.stem))
     return sorted(ours, key=lambda each: -each.stat().st_mtime)
 
 
 def keep(name: str, document: Document) -> None:
-    with documents.locked(home() / "recent" / "games"):
+    with documents.locked(_folder() / "games"):
         documents.write(file(name), documents.to_toml(document))
         for old in _newest_first()[KEPT:]:
             old.unlink()

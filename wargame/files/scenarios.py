@@ -23,11 +23,12 @@ def from_document(document: Document) -> Scenario:
 
 def _as_played(given: Document) -> Document:
     """A saved play lists every value. One that it lacks came later, and must not alter its dice."""
+    if not given.get("played"):
+        return given
+    # A play that does not say was made before units had a memory, or bystanders a part.
+    given = {"isolated": True, **given}
     game, values = games().get(str(given.get("game")).lower()), given.get("values")
-    if given.get("played"):
-        # A play that does not say was made before units had a memory, or bystanders a part.
-        given = {"isolated": True, **given}
-    if not (game and given.get("played") and isinstance(values, dict)):
+    if not (game and isinstance(values, dict)):
         return given
     before = {id: each.was for id, each in game.values.items() if each.was is not None}
     return given | {"values": before | flattened(values)}

@@ -218,12 +218,8 @@ class _Table:
         for place, (cell, heading, column) in enumerate(headed, start=1):
             if column and isinstance(cell, Doubt):
                 raise InputError(cell, line.place(column))
-            if (
-                cell
-                and not heading
-                and type(cell) is not Spanned
-                and any(self._columns[: place - 1])
-            ):
+            unheaded = cell and not heading and type(cell) is not Spanned
+            if unheaded and any(self._columns[: place - 1]):
                 mend = "give the column one, or put quotation marks round a cell with a comma"
                 raise InputError(f"{quoted(cell)} has no heading; {mend}", line.place(str(place)))
             control = controls.get(column)

@@ -49,15 +49,19 @@ def plain_page(lesson: Lesson) -> str:
     parts = [
         (f"# {lesson.title}\n\n{lesson.question}", f"import wargame\n\n{_PANEL.format(lesson.id)}"),
         (f"## The rule\n\n{rule}", ""),
-        *[("## Roll by roll", "panel.examples()")] * bool(teaching.examples),
-        *[("## Your turn", "panel.tasks()")] * bool(teaching.tasks),
-        *[("## Test yourself", "panel.quiz()")] * bool(teaching.drills),
-        ("", "panel.links()"),
     ]
+    if teaching.examples:
+        parts.append(("## Roll by roll", "panel.examples()"))
+    if teaching.tasks:
+        parts.append(("## Your turn", "panel.tasks()"))
+    if teaching.drills:
+        parts.append(("## Test yourself", "panel.quiz()"))
     cells: list[dict[str, Any]] = []
-    for prose, code in parts:
-        cells += [{"cell_type": "markdown", "source": prose}] * bool(prose)
-        cells += [{"cell_type": "code", "source": code, **_NOT_RUN}] * bool(code)
+    for prose, code in (*parts, ("", "panel.links()")):
+        if prose:
+            cells.append({"cell_type": "markdown", "source": prose})
+        if code:
+            cells.append({"cell_type": "code", "source": code, **_NOT_RUN})
     cells = [cell | {"id": f"cell-{n}", "metadata": {}} for n, cell in enumerate(cells)]
     about = {"kernelspec": KERNEL, "title": lesson.title}
     notebook = {"cells": cells, "metadata": about, "nbformat": 4, "nbformat_minor": 5}

@@ -99,7 +99,9 @@ class Battle:
         self, wanted: Callable[[Order[Any]], object], unit: str | None = None
     ) -> Iterator[UnitOrder]:
         among = [each for each in self.scenario.ruleset.orders if wanted(each[1])]
-        for name in [unit] if unit else self.units if among else ():
+        if not among:
+            return
+        for name in [unit] if unit else self.units:
             yield from orders_of(self.scenario, self.position, self.turn, name, among)
 
     def order(self, section: str, order: str, cast: Mapping[str, Any], **fields: Any) -> UnitOrder:

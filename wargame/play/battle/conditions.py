@@ -44,7 +44,7 @@ def testable(controls: Mapping[str, Control]) -> dict[str, Control]:
 
 
 def tests_for(control: Control) -> list[str]:
-    return list(TESTS)[: 2 if control.kind in ("flag", "choice", "text") else None]
+    return ["is", "is not"] if control.kind in ("flag", "choice", "text") else list(TESTS)
 
 
 class Test(NamedTuple):
@@ -148,9 +148,7 @@ def _value(control: Control, text: str) -> Any:
         return _FLAGS[text.lower()]
     if control.kind in ("choice", "text"):
         return tidied(control, text)
-    try:
+    with suppress(ValueError):
         if isfinite(number := float(text)):
             return number
-    except ValueError:
-        pass
     raise InputError(f"{control.path} is a number, not {quoted(text)}")

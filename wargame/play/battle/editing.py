@@ -35,16 +35,15 @@ def recruits(game: str) -> dict[str, Piece]:
     """The units that can be put on a game's table, by name: its rosters, and any that it lists."""
     ruleset, found = rules.ruleset(game), dict[str, Piece]()
     for kind in ruleset.kinds:
-        found |= (
-            {each.unit: each for each in kind.roster().values()} if issubclass(kind, Unit) else {}
-        )
+        if issubclass(kind, Unit):
+            found |= {each.unit: each for each in kind.roster().values()}
     for name, given in games()[game].recruits.items():
         fields = dict(given)
         found[name] = ruleset.roles[fields.pop("like")].item(**fields)
     return found
 
 
-def kind_name(piece: Model) -> str:
+def _kind_name(piece: Model) -> str:
     return re.sub(r"(?<=[a-z])(?=[A-Z])", " ", type(piece).__name__).capitalize()
 
 
@@ -55,7 +54,7 @@ def with_unit(scenario: Scenario, name: str, piece: Piece, *, enemy: bool) -> Sc
     names = (f"{stem} {number}" if number > 1 else stem for number in count(1))
     changes = {"at": next(_free_spots(scenario, enemy), piece.get("at"))}
     for grip in piece.grips()[:1]:
-        changes |= grip.sets(180 * enemy, grip.length)
+        changes |= grip.sets(180 if enemy else 0, grip.length)
     name = next(name for name in names if name.casefold() not in taken)
     like = scenario.ruleset.kinds[type(piece)]
     unit = Member(name=name, like=like, enemy=enemy, fields=piece.changed(changes))
@@ -184,7 +183,7 @@ def ordered(
         elif chosen := free[:1]:
             cast[name] = chosen[0].name
         elif name not in section.order(order).needless:
-            kind = kind_name(role.item()).lower()
+            kind = _kind_name(role.item()).lower()
             raise InputError(f"that order needs another {kind}, as {role.label}; add one first")
         used += chosen
     return action.changed({"section": section.id, "order": order, "cast": cast, "fields": {}})

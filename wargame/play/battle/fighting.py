@@ -64,7 +64,8 @@ def fight(
     while not battle.over:
         ours, theirs = ([name for name in enemy if enemy[name] == side] for side in (False, True))
         we_start = dice.passes(f"For {battle.scenario.us} to start", "", 4)
-        for commander, waiting in cycle([(us, ours), (them, theirs)][:: 1 if we_start else -1]):
+        sides = [(us, ours), (them, theirs)]
+        for commander, waiting in cycle(sides if we_start else reversed(sides)):
             if not (ours or theirs):
                 break
             battle = go(battle, commander, waiting)

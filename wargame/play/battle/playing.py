@@ -11,7 +11,7 @@ from wargame.dice import Replay, Roller, Throw, Thrower
 from wargame.errors import InputError, inside
 from wargame.play.battle.battle import Battle
 from wargame.play.battle.position import UNSET, Position
-from wargame.play.battle.script import Due, Move, Ready, Script
+from wargame.play.battle.script import Due, Move, Script
 from wargame.play.battle.setup import Action, Entry, Result, Setup
 from wargame.wording import capitalised, counted, spoken
 
@@ -89,18 +89,21 @@ class Play:
             battle.position.check_places()
             self._step_in(battle)
             return None
-        if entry.ends_turn or entry.leaves:
-            (self.end_turn if entry.ends_turn else self.leave)()
+        if entry.ends_turn:
+            self.end_turn()
+            return None
+        if entry.leaves:
+            self.leave()
             return None
         move = self._move(entry)
         try:
             moment = self._tried(move, Replay(entry.dice), entry)
         except InputError as error:
             refusal = move.ready(self.battle.position).refusal
-            if entry.changes is None and not refusal:
-                raise
             if entry.changes is None:
-                return f"{move.title}. {refusal and refusal.text}"
+                if not refusal:
+                    raise
+                return f"{move.title}. {refusal.text}"
             moment = self._as_recorded(move, entry, refusal.text if refusal else f"{error}.")
         if entry.changes is not None and moment.entry and moment.entry.changes != entry.changes:
             moment = self._as_recorded(move, entry, moment.refusal.text if moment.refusal else "")
@@ -166,7 +169,7 @@ class Play:
         while place < len(dues) and not (battle.over or moment.free):
             if battle.turn < dues[place].turn:
                 if closing := self.script.closing:
-                    battle = _made(battle, closing.ready(battle.position), told)
+                    battle = battle.edited(closing.ready(battle.position).edits(told), told)
                 battle = battle.next_turn()
             elif dues[place].line.applies(battle.position):
                 break
@@ -193,7 +196,7 @@ class Play:
         return self.roll(Replay(dice) if dice.strip() else Roller(seeded), option, instead)
 
     def roll(self, dice: Thrower, option: int = 1, instead: Action | None = None) -> Moment:
-        self.option(option)
+        self.option(option)  # Refuses one that the step does not have.
         entry = Entry(option=option, instead=instead)
         return self._arrive(self._tried(self._move(entry), dice, entry))
 
@@ -242,7 +245,7 @@ class Play:
         # A script has no step for a move that a unit comes to owe, so that is made at once.
         before = self.battle.paid_up(dice)
         ready = move.ready(before.position)
-        battle = _made(before, ready, dice).paid_up(dice)
+        battle = before.edited(ready.edits(dice), dice).paid_up(dice)
         if isinstance(dice, Replay):
             dice.finish(ready.refusal and ready.refusal.text)
         typed = " ".join(face for throw in dice.log for face in throw.typed)
@@ -305,14 +308,6 @@ class Play:
     @property
     def unplayed(self) -> tuple[Entry, ...]:
         return self.held.entries if self.held else ()
-
-
-def _made(battle: Battle, ready: Ready, dice: Thrower) -> Battle:
-    """The battle after a move. What the umpire declares and the order leads to are one change."""
-    order = ready.order
-    return battle.edited(
-        ready.declared + (order.edits(order.procedure(dice)) if order else ()), dice
-    )
 
 
 def _news(before: Position, after: Position) -> Iterator[Throw]:

@@ -36,11 +36,9 @@ class Position:
 
     def named(self, name: object) -> str:
         """A holder's own name, from that name in any case."""
-        return (
-            name
-            if isinstance(name, str) and name in self.units
-            else self._among(self.holders, name)
-        )
+        if isinstance(name, str) and name in self.units:
+            return name
+        return self._among(self.holders, name)
 
     def unit_named(self, name: object) -> str:
         return self._among([*self.units], name)
@@ -52,7 +50,7 @@ class Position:
         return found
 
     def split(self, path: str) -> tuple[str, str]:
-        """ "panther.at" as its holder's own name and the path within it."""
+        """A path such as "panther.at", as its holder's own name and the path within it."""
         holder, _, rest = path.partition(".")
         if not rest:
             raise InputError(f"{quoted(path)} should be a unit and a field, as in Panther.shock")
@@ -135,12 +133,14 @@ class Position:
 def _sum(control: Control, now: Any, amount: Any) -> Any:
     if control.kind not in (*NUMERIC, "point") or now is None:
         raise InputError("is not a number or a position, so use `set`")
-    pair = control.kind == "point"
-    parts = amount if isinstance(amount, list | tuple) else [amount]
-    if (parts is amount) != pair or len(parts) != 1 + pair or not all(map(_modest, parts)):
-        raise InputError(f"should be {'[x, y]' if pair else 'a number'}, not {quoted(amount)}")
-    if pair:
+    if control.kind == "point":
+        if not (
+            isinstance(amount, list | tuple) and len(amount) == 2 and all(map(_modest, amount))
+        ):
+            raise InputError(f"should be [x, y], not {quoted(amount)}")
         return tuple(round(old + more, 9) for old, more in zip(now, amount, strict=True))
+    if not _modest(amount):
+        raise InputError(f"should be a number, not {quoted(amount)}")
     total = round(now + amount, 9)
     if control.kind == "angle" or control.low is None or control.high is None:
         return total

@@ -5,6 +5,7 @@ from copy import copy
 from typing import Any, NamedTuple
 
 from wargame.core.ruling import Reason
+from wargame.dice import Dice
 from wargame.errors import InputError, inside
 from wargame.play.battle import limits
 from wargame.play.battle.battle import Battle
@@ -24,6 +25,11 @@ class Ready(NamedTuple):
     """Made in the position that the umpire's changes lead to."""
     refusal: Reason | None
     """Why it is passed over, if it is."""
+
+    def edits(self, dice: Dice) -> Edits:
+        """What the umpire declares and what the order leads to, as one change."""
+        order = self.order
+        return self.declared + (order.edits(order.procedure(dice)) if order else ())
 
 
 class Move:

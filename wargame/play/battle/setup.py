@@ -144,7 +144,7 @@ class Entry(Model):
     def check(self) -> None:
         stepped = self.instead or self.option > 1
         alone = [name for name in ("set", "ends_turn", "leaves") if self.get(name)]
-        if alone and (alone[1:] or self.dice or self.order or stepped or self.changes):
+        if alone and (len(alone) > 1 or self.dice or self.order or stepped or self.changes):
             raise InputError("needs an entry of its own, before the step's", alone[0])
         if self.order and stepped:
             raise InputError(

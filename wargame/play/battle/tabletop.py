@@ -33,11 +33,8 @@ def board(battle: Battle, move: Move | None = None, since: Battle | None = None)
     that it was made in (`since`), the one that has just been."""
     setup, ground, before = battle.scenario, battle.ground, (since or battle).position
     table = ground.board()
-    ruled, shapes = (
-        before.after(move.ready(before).declared) if move else before,
-        list(table.shapes),
-    )
-    title = ""
+    ruled = before.after(move.ready(before).declared) if move else before
+    shapes, title = list(table.shapes), ""
     if move and move.order:
         with suppress(InputError):  # Orders have left the units as this section cannot draw them.
             overlay, title = _overlay(move.order, ruled, table)
@@ -50,7 +47,8 @@ def board(battle: Battle, move: Move | None = None, since: Battle | None = None)
         trail = [ground.centre(each.get("at")) for each in stops]
         if len(set(trail)) > 1:
             # An outline where it was, or where it will be.
-            ghost = next(each for each in stops[not since].token(enemy=False) if type(each) is Area)
+            other = stops[0] if since else stops[1]
+            ghost = next(each for each in other.token(enemy=False) if type(each) is Area)
             shapes += [Line(_TRAIL, trail, "Move"), Area(_TRAIL, ghost.shape)]
         if piece.fighting and any(piece.get(n) != blank for n, blank in piece.memory().items()):
             beside = ahead(ground.centre(piece.get("at")), 45, piece.radius + 0.3)

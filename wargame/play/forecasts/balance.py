@@ -129,15 +129,16 @@ def balance(
     scales = tweaks.scales(scenario)
     total, counting = 2 * len(scales) + _LOOKED_AT_CLOSELY, count(1)
 
-    def step() -> None:
+    def step(*_: int) -> None:
         if progress:
             progress(next(counting), total)
 
     def tried(tweak: tweaks.Tweak, plays: int = limits.FIRST_PLAYS) -> _Tried:
         return _Tried(tweak, outlook_of(tweak.scenario, plays, scenario))
 
-    greatest = [tried(scale[-1]) for scale in _each(scales, lambda *_: step())]
-    can_win, can_lose = (any(each.outlook[n] for each in (now, *greatest)) for n in (0, 1))
+    greatest = [tried(scale[-1]) for scale in _each(scales, step)]
+    can_win = any(each.outlook.win for each in (now, *greatest))
+    can_lose = any(each.outlook.lose for each in (now, *greatest))
     if not (can_win or can_lose):
         raise InputError(
             "neither side ever wins; check that they can fight, and what counts as winning"
@@ -163,10 +164,8 @@ def balance(
             low, high = (low, middle) if tips(seen[0]) else (middle + 1, high)
         return min(seen, key=uneven)
 
-    found = sorted(map(nearest, _each(scales, lambda *_: step()), greatest), key=uneven)
-    best = [
-        tried(each.tweak, plays) for each in _each(found[:_LOOKED_AT_CLOSELY], lambda *_: step())
-    ]
+    found = sorted(map(nearest, _each(scales, step), greatest), key=uneven)
+    best = [tried(each.tweak, plays) for each in _each(found[:_LOOKED_AT_CLOSELY], step)]
     helping = sorted(
         (each for each in best if uneven(each) < uneven(now) - _WORTH_SAYING), key=uneven
     )

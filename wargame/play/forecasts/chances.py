@@ -191,11 +191,10 @@ class Chances:
         self, before: Moment, move: Move, fallen: Sequence[str], extra: bool
     ) -> tuple[Solver[Any], Start]:
         solver, start = self.at(before)
-        declared, order, _ = move.ready(before.battle.position)
+        ready = move.ready(before.battle.position)
 
         def edits(dice: Dice) -> Edits:
-            dice = Resumed(fallen, dice) if fallen else dice
-            return declared + (order.edits(order.procedure(dice)) if order else ())
+            return ready.edits(Resumed(fallen, dice) if fallen else dice)
 
         first = staged(edits, solver.run.patch)
         extra = extra or self._unscripted

@@ -5,7 +5,6 @@ from typing import NamedTuple, get_args
 
 import numpy as np
 
-from wargame.core.hints import Marches
 from wargame.core.model import Changes
 from wargame.dice import Odds, explore
 from wargame.errors import InputError, quoted
@@ -104,17 +103,18 @@ class Coach:
     def choose(self, battle: Battle, who: Who) -> UnitOrder | None:
         """The opponent's next order, or None if it is done for this turn. In a large fight it
         looks less far ahead than `rank` does."""
-        options, packing = self._options(battle, who), self._at(battle)[0].run.packing
+        options, solver = self._options(battle, who), self._at(battle)[0]
         usual = next(iter(options.values()), [None])[0]
         if len(options) < 2 or (usual and usual.cast.order.owed):
             return usual
-        held = packing.mask((each.name, "at") for each in battle.scenario.units if each.holds)
+        holding = (each.name for each in battle.scenario.units if each.holds)
+        held = solver.run.packing.mask((name, "at") for name in holding)
         options = {
             start: orders
             for start, orders in options.items()
             if not any(patch.mask & held for patch in start.first.odds.weights)
         }
-        solver, starts, theirs = self._at(battle)[0], [*options], _is_theirs(battle, who)
+        starts, theirs = [*options], _is_theirs(battle, who)
         if exact := solver.exact(starts):
             return options[starts[ranking.exactly(exact, theirs)[0].option]][0]
         return options[starts[ranking.quickly(solver, starts, theirs)]][0]
@@ -151,7 +151,7 @@ class Coach:
                 return run.patch(edits + (upkeep(battle.scenario, after)[0] if after else ()))
 
             first = staged(order.procedure, patch)
-            if unit and isinstance(order.cast.order.hint, Marches):
+            if unit and order.marches:
                 first = Stage(run.averaged(unit, first.odds, start.state))
         # An order with no roll leaves the unit's first dice for its next, as they would have been.
         rolled = bool(first.thrown) or len(first.odds.weights) > 1

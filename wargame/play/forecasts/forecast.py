@@ -69,17 +69,6 @@ class Forecast:
             yield from sample.grow(wanted, whatever_it_takes=bool(self._forced))
 
     @property
-    def estimates(self) -> int:
-        """How many are in use, besides that from where the play stands."""
-        return len(self._samples)
-
-    @property
-    def work_done(self) -> int:
-        """It grows whenever `refine` has improved an estimate."""
-        solver, start = self.chances.at(self.play.now)
-        return sum(each.plays for each in (solver.sample(start), *self._samples))
-
-    @property
     def plays(self) -> int:
         """How many the odds were estimated from; 0 if they are exact."""
         return self._sample.plays if self._sample else 0

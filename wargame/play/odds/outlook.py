@@ -63,7 +63,8 @@ class Outlook(NamedTuple):
         return f"about {chance} {points(self.margin)}" if self.plays else chance
 
     def shares(self, us: str, them: str) -> str:
-        parts = {us: self.win}, {them: self.lose}, {"undecided": self.undecided}
-        listed = [each for part in parts[: 3 if self.undecided else 2] for each in part.items()]
+        listed = [(us, self.win), (them, self.lose)]
+        if self.undecided:
+            listed.append(("undecided", self.undecided))
         text = ", ".join(f"{name} {share(chance, self.plays)}" for name, chance in listed)
         return f"{text} ({estimated(self.margin, self.plays)})" if self.plays else text

@@ -22,7 +22,6 @@ from wargame.play.odds.memo import Memo
 from wargame.play.odds.packing import Mask, Packing, Patch, State
 from wargame.play.odds.plays import Plays, Which
 from wargame.play.odds.transitions import (
-    NOTHING,
     Bystanders,
     KeepingUp,
     Question,
@@ -144,15 +143,16 @@ class Run:
 
     def after(self, order: Transition, state: State) -> Odds[State]:
         """The states that an order leads to, with whatever then lapses."""
-        states, lapsing = order.outcomes(state).map(lambda patch: patch.over(state)), self.upkeep
+
+        def outcomes(transition: Transition, state: State) -> Odds[State]:
+            return transition.outcomes(state).map(lambda patch: patch.over(state))
 
         def kept_up(state: State) -> Odds[State]:
-            going = lapsing and self.result(state) == "undecided"
-            return (lapsing.outcomes(state) if lapsing and going else NOTHING).map(
-                lambda patch: patch.over(state)
-            )
+            if self.upkeep and self.result(state) == "undecided":
+                return outcomes(self.upkeep, state)
+            return Odds.certain(state)
 
-        return states.then(kept_up)
+        return outcomes(order, state).then(kept_up)
 
     def turn_end(self, closing: Move | None) -> list[Transition]:
         return [*([self.of(closing)] if closing else []), always(Odds.certain(self.forget))]

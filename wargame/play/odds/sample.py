@@ -94,9 +94,8 @@ class Sample:
             yield from ((self.plays + count * share) / wanted for share in deal.play())
             everyone = np.arange(count)
             for name, fighting in run.fighting.items():
-                self._survivals[name] += int(
-                    deal.plays.ask(run.memo.number(fighting), everyone).sum()
-                )
+                standing = deal.plays.ask(run.memo.number(fighting), everyone)
+                self._survivals[name] += int(standing.sum())
             np.add.at(self._ended, (deal.ended, deal.plays.results), 1)
             self.plays, self._deals = self.plays + count, self._deals + 1
             self._rulings += run.rulings - before
@@ -121,9 +120,10 @@ class Sample:
         """Two small ones, for an early answer. Then as few as there is memory for."""
         early = (self.first_deal, limits.EARLY_PLAYS, wanted)
         left = min(wanted, next((n for n in early if n > self.plays), 0)) - self.plays
-        return (
-            ceil(left / ceil(left * self._run.packing.words / limits.DEAL_CELLS)) if left > 0 else 0
-        )
+        if left <= 0:
+            return 0
+        deals = ceil(left * self._run.packing.words / limits.DEAL_CELLS)
+        return ceil(left / deals)
 
     @property
     def outlook(self) -> Outlook:

@@ -38,7 +38,8 @@ class Scripted(Run):
                 self.forks += [Fork(turn, [each]) for each in at_the_end]
             self._places.append(len(self.forks))
             self.forks.append(Fork(turn, options[due.line], due.line.theirs))
-            self.forks += [Fork(turn, [self.upkeep])] if self.upkeep else []
+            if self.upkeep:
+                self.forks.append(Fork(turn, [self.upkeep]))
         self._places.append(len(self.forks))
 
     def fork_at(self, due: int, turn: int) -> int:

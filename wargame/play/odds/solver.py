@@ -33,9 +33,10 @@ class Solver(Generic[R]):
         """None if it would be too much work."""
         states = tuple(states)
         # Each refusal takes a moment, so after one we wait until there is half as far to go.
-        for at, there, how in self._refused:
+        for at, there, was_choosing in self._refused:
             soon_after = at < fork < (at + len(self.run.forks)) / 2
-            if how <= choosing and (soon_after or (at, there) == (fork, states)):
+            no_easier = choosing or not was_choosing
+            if no_easier and (soon_after or (at, there) == (fork, states)):
                 return None
         try:
             chain = Chain(self.run, fork, states, choosing=choosing, progress=self._progress)

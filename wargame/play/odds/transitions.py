@@ -50,8 +50,8 @@ class Stage(NamedTuple):
 
 def staged(procedure: Procedure[T], patch: Callable[[T], Patch], *, listing: bool = True) -> Stage:
     """The stage in which a procedure is rolled."""
-    with suppress(TooManyOutcomes):
-        if listing:
+    if listing:
+        with suppress(TooManyOutcomes):
             return Stage(explore(procedure).map(patch))
     return Stage(thrown=lambda dice: patch(procedure(dice)))
 
@@ -101,11 +101,8 @@ class Transition:
 
     def whole(self, state: State) -> Stage:
         """All of it as one stage."""
-        return (
-            Stage(thrown=thrown)
-            if (thrown := self.stage(state).thrown)
-            else Stage(self.outcomes(state))
-        )
+        thrown = self.stage(state).thrown
+        return Stage(thrown=thrown) if thrown else Stage(self.outcomes(state))
 
     def expect(self, states: Iterable[State]) -> None:
         """The `outcomes` of all these are about to be asked for."""

@@ -138,6 +138,8 @@ def best_attack(plays: Plays, which: Which, attacks: list[Attack], able: Numbers
         (refused,) = refusals.nonzero()
         best, left = best[refused], left[refused]
         if len(left):
-            cures[best, left] = cure = cure_for(best, refusals[refused]) * (preparing[refused] == 0)
+            # A preparation that is itself refused has no cure.
+            cure = np.where(preparing[refused], 0, cure_for(best, refusals[refused]))
+            cures[best, left] = cure
             worth[best, left] = np.where(cure, (worth[best, left] + 1) // 2, 0)
     return chosen

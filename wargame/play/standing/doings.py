@@ -62,10 +62,8 @@ class Doings:
             stays = any(fighting(patch.over(state)) for patch in found.odds.weights)
             return found if stays or not run.judge.last_standing else Stage(refusal="")
 
-        run.given[found := Transition(given.looks | fighting.looks, stage, lambda: given.reads)] = (
-            order,
-            "",
-        )
+        found = Transition(given.looks | fighting.looks, stage, lambda: given.reads)
+        run.given[found] = order, ""
         return found
 
     @property

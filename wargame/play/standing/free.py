@@ -58,7 +58,8 @@ class FreeRun(Run):
         return self.packing.mask(fields) | (self.packing.of(GROUND) if rule else 0)
 
     def giving(self, order: CastOrder, label: str = "") -> Transition:
-        self.given[found := self.of(Move.giving(order))] = order, label
+        found = self.of(Move.giving(order))
+        self.given[found] = order, label
         return found
 
     def averaged(self, name: str, odds: Odds[Patch], state: State) -> Odds[Patch]:

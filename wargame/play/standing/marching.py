@@ -73,7 +73,8 @@ class March:
                 return Stage(refusal="")
             return found._replace(odds=run.averaged(self._name, found.odds, state))
 
-        run.given[found := Transition(rolled.looks, stage)] = whole, way.label
+        found = Transition(rolled.looks, stage)
+        run.given[found] = whole, way.label
         return found
 
     @property
@@ -109,12 +110,14 @@ class March:
             return length + _ABOUT_TURN * abs(turn(unit.heading, wanted)) / 180, wanted
 
         before, wanted = to_go(unit)
+        if not 0 < before < inf:
+            return
         off = {n: abs(turn(n, wanted)) for n in COMPASS if turn(n, unit.heading)}
         straight_on = {None: abs(turn(unit.heading, wanted)) - _RATHER_THAN_TURN}
-        headings = sorted((straight_on | off).items(), key=lambda each: each[1])[
-            : None if routes.inside(unit.at) else _HEADINGS
-        ]
-        for speed, (heading, _) in product(range(self.speeds * (0 < before < inf)), headings):
+        headings = sorted((straight_on | off).items(), key=lambda each: each[1])
+        if not routes.inside(unit.at):
+            headings = headings[:_HEADINGS]
+        for speed, (heading, _) in product(range(self.speeds), headings):
             if (stage := self._order(heading, speed).alone(state)).refusal is None:
                 ends = (run.packing.unit(name, each.over(state)) for each in stage.odds.weights)
                 after = max(ends, key=lambda each: dist(unit.at, each.at))

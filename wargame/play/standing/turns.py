@@ -119,4 +119,4 @@ class Opening(Transition):
 
 
 def _whose(begun: Begun | bool) -> str:
-    return begun.unit or "" if isinstance(begun, Begun) else ""
+    return (begun.unit or "") if isinstance(begun, Begun) else ""
