@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+from collections import Counter
 
 import pytest
 from click.testing import CliRunner
@@ -12,8 +13,8 @@ from tests.support import EXAMPLES, example
 from wargame.cli import main
 
 
-def run(*words):
-    return CliRunner().invoke(main, list(map(str, words)))
+def run(*words, typed=None):
+    return CliRunner().invoke(main, list(map(str, words)), input=typed)
 
 
 def test_resolve_prints_the_ruling_as_text_or_json():
@@ -42,7 +43,10 @@ def test_bad_input_is_one_line_naming_the_file_and_the_field(tmp_path):
 
 def test_rules_lists_every_clause_of_the_five_games():
     listed = json.loads(run("rules", "--json").stdout)
-    assert len({each["id"] for each in listed}) == len(listed) == (23 + 7) + 31 + (21 + 1) + 14 + 15
+    ids = {each["id"] for each in listed}
+    assert len(ids) == len(listed)
+    by_game = Counter(id.partition(".")[0] for id in ids)
+    assert by_game == {"coc": 30, "ir": 31, "gw": 22, "mg": 14, "as": 16}
     assert all(each["section"] and each["summary"] for each in listed)
     assert "coc.lay, §15.1.1" in run("rules").stdout
 

@@ -12,6 +12,7 @@ import pytest
 
 import wargame
 from tests.files.mutation import mutated, refusal
+from tests.play.battle.cases import SCRIPTS
 from tests.support import EXAMPLES, any_value, every_section, example
 from tests.test_cli import run
 from wargame.core import catalogue
@@ -70,10 +71,12 @@ def test_with_every_control_changed_a_link_and_a_file_come_back_equal(id):
 
 
 def test_every_shipped_scenario_travels_in_a_link_to_its_own_page():
-    for scenario in scenarios.shipped().values():
+    for name, scenario in scenarios.shipped().items():
         link = wargame.link(scenario)
         assert urlsplit(link).path == "/voila/render/scenarios.ipynb"
-        assert wargame.resolve(wargame.load(link)).odds == wargame.resolve(scenario).odds
+        assert (opened := wargame.load(link)) == scenario
+        if name in SCRIPTS:  # The odds of the others take seconds to sample.
+            assert wargame.resolve(opened).odds == wargame.resolve(scenario).odds
 
 
 @pytest.mark.parametrize("source", [FORMAT_1 / "situation.toml", LINK], ids=["file", "link"])

@@ -1,17 +1,13 @@
 import json
 
 import pytest
-from click.testing import CliRunner
 
 import wargame
 from benchmarks.battles import lines
 from tests.play.battle import reference
 from tests.play.battle.cases import duel, fixture, shot, tank
-from wargame.cli import main
-
-
-def run(*words, typed=None):
-    return CliRunner().invoke(main, [*map(str, words)], input=typed)
+from tests.test_cli import run
+from wargame.play.forecasts import tweaks
 
 
 def with_tanks(panther=None, cromwell=None, **more):
@@ -94,8 +90,6 @@ def test_where_only_one_side_can_win_even_is_half_of_all_games():
 
 
 def test_every_kind_of_change_is_tried():
-    from wargame.play.forecasts import tweaks
-
     found = {
         each.words: each.scenario
         for scale in tweaks.scales(fixture("battle-troop"))
@@ -112,8 +106,6 @@ def test_every_kind_of_change_is_tried():
 
 
 def test_in_a_script_a_unit_comes_and_goes_with_its_steps():
-    from wargame.play.forecasts import tweaks
-
     units = [*duel().units, tank("Sherman", (40, 10))]
     scenario = duel(units=units, steps=[*duel().steps, shot("Sherman", "Cromwell")])
     found = {each.words: each.scenario for scale in tweaks.scales(scenario) for each in scale}

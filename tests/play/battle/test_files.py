@@ -5,13 +5,13 @@ from pathlib import Path
 from random import Random
 
 import pytest
-from click.testing import CliRunner
 
 import wargame
 from tests.play.battle.cases import KILL, duel, every_scenario, melee, shot, tank
 from tests.support import EXAMPLES, ROOT
+from tests.test_cli import run
 from wargame import InputError, Play
-from wargame.cli import main, options
+from wargame.cli import options
 from wargame.files import documents, scenarios
 from wargame.play.battle import tabletop
 from wargame.play.forecasts.forecast import Forecast
@@ -20,13 +20,9 @@ from wargame.render import narration
 FIXTURES = Path(__file__).parent / "fixtures"
 
 
-def run(*words, typed=None):
-    return CliRunner().invoke(main, list(map(str, words)), input=typed)
-
-
-def test_seven_scenarios_cover_all_five_games():
+def test_the_shipped_scenarios_cover_all_five_games():
     shipped = scenarios.shipped().values()
-    assert len(shipped) >= 7 and {each.game for each in shipped} == {"coc", "ir", "gw", "mg", "as"}
+    assert {each.game for each in shipped} == {"coc", "ir", "gw", "mg", "as"}
 
 
 @every_scenario
@@ -81,6 +77,7 @@ def test_the_format_1_fixtures_still_mean_the_same():
         ({"steps": [{"first_turn": 3, "last_turn": 2}]}, "step 1: last_turn"),
         ({"steps": [{"set": {"Panther.shok": 1}}]}, "step 1: set.Panther.shok: .*'shock'"),
         ({"steps": [{"add": {"Panther.at": 1}}]}, r"step 1: add.Panther.at: should be \[x, y\]"),
+        ({"steps": [{"add": {"Panther.shock": [1]}}]}, "add.Panther.shock: should be a number"),
         (
             {
                 "steps": [

@@ -4,8 +4,7 @@ from math import sqrt
 import pytest
 
 import wargame
-from benchmarks import duel as baselines
-from tests.play.battle import reference
+from tests.play.battle import icepool_duel, reference
 from tests.play.battle.cases import KILL, duel, every_scenario, fixture, melee, shot, tank
 from wargame import Play, Scenario
 from wargame.core import catalogue
@@ -15,6 +14,9 @@ from wargame.play.forecasts.forecast import Forecast, forecast
 from wargame.play.odds.scripted import Scripted
 from wargame.rules import ruleset
 
+FIGURES = {"ap": (14, 7), "armour": (11, 7)}
+"""Of the Panther and the Cromwell in `duel`."""
+
 
 def staged(section, order):
     """A section's opening as a scenario of one step."""
@@ -22,7 +24,7 @@ def staged(section, order):
     units, cast = [], {}
     for role in section.roles:
         held = opening.get(role)
-        pieces = held if isinstance(held, tuple) else [held] * bool(held)
+        pieces = held if isinstance(held, tuple) else [*filter(None, [held])]
         names = [piece.__dict__.get("name") or f"{role} {n}" for n, piece in enumerate(pieces)]
         like = f"{section.id}.{role}"
         units += [
@@ -68,7 +70,8 @@ def test_the_odds_are_those_of_a_search_that_forgets_nothing(name):
 
 
 def test_twelve_phases_of_a_duel_agree_with_icepool():
-    assert baselines.ours(0) == baselines.tuned(0)
+    expected = icepool_duel.odds(**FIGURES, phases=12)
+    assert wargame.resolve(duel(turns=12)).odds["result"] == expected
 
 
 @every_scenario
@@ -83,7 +86,7 @@ def test_each_turn_sums_to_one_and_no_win_is_taken_back(name):
 
 
 def test_the_odds_after_a_turn_are_those_of_a_scenario_that_ends_there():
-    assert wargame.resolve(duel()).odds["turn-2"] == reference.scripted(duel(turns=2))
+    assert wargame.resolve(duel()).odds["turn-2"] == icepool_duel.odds(**FIGURES, phases=2)
 
 
 @every_scenario
@@ -178,7 +181,7 @@ def test_a_swing_is_split_into_choice_and_luck():
 
 def test_each_units_chance_of_surviving_is_exact():
     scenario = duel(turns=2)
-    odds = reference.scripted(scenario)
+    odds = icepool_duel.odds(**FIGURES, phases=2)
     found = wargame.resolve(scenario)
     assert found.survival == {"Panther": 1 - odds["lose"], "Cromwell": 1 - odds["win"]}
     # A third tank, which no condition names.
@@ -280,5 +283,5 @@ def test_a_lost_main_gun_does_not_hide_what_the_coaxial_mg_reads():
 def test_wounds_add_up_once_a_condition_reads_them():
     victory = {"win": "Cromwell.wounds at least 2", "lose": "Cromwell.status is not fighting"}
     scenario = duel(turns=2).changed({"victory": victory, "values": {"coc.crew-holds": 9}})
-    assert wargame.resolve(scenario).odds["result"] == reference.scripted(scenario)
-    assert wargame.resolve(scenario).chance > 0
+    found = wargame.resolve(scenario)
+    assert found.odds["result"] == reference.scripted(scenario) and found.chance > 0

@@ -3,12 +3,12 @@
 import tomllib
 
 import pytest
-from click.testing import CliRunner
 
 import wargame
+from tests.play.battle.cases import SCRIPTS
 from tests.released.test_format_1 import ENDS, FOLDER, saved_again
-from wargame.cli import main
-from wargame.files import documents, scenarios, storage
+from tests.test_cli import run
+from wargame.files import documents, storage
 
 
 def finished(name):
@@ -35,9 +35,7 @@ OTHER_RULES = {
 }
 
 
-@pytest.mark.parametrize(
-    "name", [n for n in scenarios.names() if not (n.startswith("mg") or n.endswith("-club"))]
-)
+@pytest.mark.parametrize("name", [name for name in SCRIPTS if not name.startswith("mg")])
 def test_no_change_of_the_rules_alters_a_saved_play(name):
     play = finished(name)
     other = play.saved().changed({"values": OTHER_RULES[play.scenario.game]})
@@ -77,6 +75,6 @@ def test_a_step_that_is_now_illegal_is_named_and_every_entry_is_kept(outlawed):
 
 def test_the_command_does_not_play_on_over_those_entries(outlawed):
     before = [each.dice for each in wargame.load(outlawed).played]
-    ran = CliRunner().invoke(main, ["play", str(outlawed), "--save", str(outlawed)])
+    ran = run("play", outlawed, "--save", outlawed)
     assert "is no longer allowed" in ran.output
     assert [each.dice for each in wargame.load(outlawed).played] == before
