@@ -78,6 +78,10 @@ wargame.Rulebook().game.widget.value = "muskets"
 """
     assert not run(game, "-c", script).stderr
     assert "fires at an enemy" in run(game, "-m", "wargame", "quiz", "muskets-volley").stdout
+    assert (
+        "charge.toml: has no [[drills]]"
+        in run(game, "-m", "wargame", "quiz", "muskets-charge").stderr
+    )
 
 
 @pytest.mark.parametrize(
@@ -92,7 +96,7 @@ wargame.Rulebook().game.widget.value = "muskets"
             "volley.toml: ordr: is not a key",
         ),
         ("data/sections/volley.toml", '"firer.men"', '"fire.men"', "volley.toml: first: unknown"),
-        ("data/values.toml", '"stated"', '"said"', "values.toml: muskets.range.status: should be"),
+        ("data/values.toml", '= "stated"', '= "said"', "values.toml: muskets.range.status: "),
         (
             "data/values.toml",
             "muskets.range",

@@ -23,6 +23,9 @@ def rules(words: tuple[str, ...], as_json: bool) -> None:
 
     found = index.search(" ".join(words))
     clauses = index.clauses(found)
+    for game in catalogue.games().values():
+        with catalogue.sparing_the_others(game.id):
+            _ = game.values, game.readings  # An author looks here for mistakes in them too.
     for id, fault in catalogue.FAULTS.items():
         click.echo(f"{id} is left out: {fault}", err=True)
     if as_json:

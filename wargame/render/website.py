@@ -24,7 +24,7 @@ FRAMES = 300
 """For each section. A lone handout has more, but the site makes twenty."""
 _START, _SCENARIOS, _INDEX = "start", "scenarios", "rules-index"
 _OUR_MARK = b'<meta name="generator" content="wargame">'
-_NOTEBOOK_LINK = re.compile(r'href="([\w-]+)\.ipynb')
+_NOTEBOOK_LINK = re.compile(r'href="([\w-]+)\.ipynb(?:\?[^"]*)?')
 
 
 def publish(folder: Path, address: Address, frames: int = FRAMES) -> Iterator[Path]:

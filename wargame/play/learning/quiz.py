@@ -118,6 +118,10 @@ def sheet(
         raise InputError(f"should be from 1 to {MOST_QUESTIONS}, not {count}", "count")
     examiner = Examiner(section, seed, base)
     questions = list(islice(examiner, count or max(10, len(examiner.clauses))))
+    if not questions:
+        raise InputError(
+            "has no [[drills]] to make questions from", file=str(section.lesson.course_file)
+        )
     if count and len(questions) < count:
         raise InputError(f"is more than the {len(questions)} questions on {section.id}", "count")
     return questions
