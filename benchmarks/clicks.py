@@ -1,5 +1,6 @@
 """What a click starts, in Python and for the first time, on a usual page and on a crowded one."""
 
+import gc
 import os
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -21,6 +22,7 @@ SEED = 77
 
 def _on_a_section(id: str) -> Iterator[Click]:
     panel = wargame.Panel(id)
+    gc.freeze()  # As a page's kernel does, which never holds twenty panels to look through.
     for title in (MORE, *(name for group in DRAWERS.values() for name in group)):
         if title not in (*_SHOW_PROGRESS, "Your own units"):
             yield "a drawer", f"{id}, {title}", partial(panel.drawer, title)

@@ -84,3 +84,11 @@ def test_the_live_table_is_painted_in_the_inks_of_the_still_one(server, browser)
         lines = page.locator(".wg-map .line")
         expect(lines).to_have_count(len(wanted))
         assert lines.evaluate_all(INKS) == wanted
+
+
+def test_slow_work_shows_that_it_is_going_on(server, browser):
+    with server.live(browser, "coc-turrets") as page:
+        page.get_by_role("button", name="Share").click()
+        page.get_by_role("button", name="Make a handout").click()
+        expect(page.locator(".wg-busy")).to_be_visible()
+        expect(page.locator(".wg-busy")).to_have_count(0)

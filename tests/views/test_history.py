@@ -1,5 +1,6 @@
 """One history behind a panel: Undo, the address, Start again, and house rules laid over it."""
 
+import re
 from html import unescape
 from math import dist
 
@@ -121,7 +122,7 @@ def test_dice_that_were_tampered_with_in_an_address_are_dropped(visit, rest):
 def test_a_typed_number_is_ruled_on_as_typed(visit, id, dial, typed, told):
     panel = visit(id=id)
     panel.controls.field(dial, 1).value = typed
-    assert told in unescape(panel.working.value)
+    assert told in unescape(re.sub("<.*?>", "", panel.working.value))
     assert panel.controls.field(dial, 1).value == typed
 
 

@@ -102,12 +102,16 @@ def main_controls(section: Section[Any], situation: Situation) -> list[Control]:
 
 def _applying(section: Section[Any], situation: Situation, paths: Iterable[str]) -> list[Control]:
     idle = section.idle(situation) if section.idle else ()
-    found = []
+    return list(that_exist(section, situation, (path for path in paths if path not in idle)))
+
+
+def that_exist(
+    section: Section[Any], situation: Situation, paths: Iterable[str]
+) -> Iterator[Control]:
+    """A path or a dial may name an entry of a list that is shorter now."""
     for path in paths:
-        if path not in idle:
-            with suppress(InputError):  # It names an entry of a list that is shorter now.
-                found.append(control(section, situation, path))
-    return found
+        with suppress(InputError):
+            yield control(section, situation, path)
 
 
 def owner(section: Section[Any], situation: Situation, path: str) -> str:

@@ -20,7 +20,7 @@ from wargame.files import documents, scenarios, workbook
 from wargame.files.addresses import Address
 from wargame.render import glossary, handouts, reference
 
-FRAMES = 300
+FRAMES = 200
 """For each section. A lone handout has more, but the site makes twenty."""
 _START, _SCENARIOS, _INDEX = "start", "scenarios", "rules-index"
 _OUR_MARK = b'<meta name="generator" content="wargame">'

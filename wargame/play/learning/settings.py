@@ -61,7 +61,7 @@ def every_control(section: Section[Any], situation: Situation) -> dict[str, Cont
     """All that can be set, by path: the main controls first, readings and values last."""
     found = [
         *controls.main_controls(section, situation),
-        *(dial.read(situation) for dial in (section.dials or {}).values()),
+        *controls.that_exist(section, situation, section.dials or ()),
         *controls.leaves(situation),
         *(controls.control(section, situation, path) for path in game_settings(section)),
     ]

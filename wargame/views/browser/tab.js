@@ -1,4 +1,5 @@
 // The reader's tab: its address, whether the kernel still answers, and where an error appears.
+const BUSY_AFTER = 90;
 const ASK_AFTER = 700;
 const GIVE_UP_AFTER = 4000;
 const DOUBLE_CLICK = 400;
@@ -83,6 +84,23 @@ function watchKernel({ model, el, on, scope, signal }) {
     signal.addEventListener("abort", () => kernel?.[name].disconnect(listener));
   }
   signal.addEventListener("abort", heard);
+}
+
+// Whatever a click has started, the reader sees that the workbook is at it.
+function showWork({ model, signal }) {
+  const bar = element("div", "wg-busy");
+  bar.setAttribute("role", "progressbar");
+  bar.setAttribute("aria-label", "Working");
+  let timer;
+  const follow = (_, status) => {
+    clearTimeout(timer);
+    if (status === "busy") timer = setTimeout(() => document.body.append(bar), BUSY_AFTER);
+    else bar.remove();
+  };
+  const changes = served() ? model.widget_manager.kernel?.statusChanged : null;
+  changes?.connect(follow);
+  signal.addEventListener("abort", () => changes?.disconnect(follow));
+  return follow;
 }
 
 function tellGestures({ model, on }) {
@@ -192,6 +210,7 @@ function render({ model, el }) {
   const parts = [
     keepAddress,
     watchKernel,
+    showWork,
     tellGestures,
     dropSecondClicks,
     showProblems,
