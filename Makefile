@@ -10,7 +10,7 @@ lab: .venv/installed-run  ## Open the notebooks in JupyterLab.
 	$(BIN)/wargame lab
 
 test: lint  ## Everything that CI checks.
-	$(BIN)/pytest -n 2 --dist loadscope --nbval --clauses
+	$(BIN)/pytest -n 3 --dist loadscope --nbval --clauses
 
 walk: .venv/installed-test  ## A long random walk on every section's page and the umpire's table, in Chromium.
 	WALK=25 $(BIN)/pytest -n 2 tests/browser/test_walk.py tests/browser/test_table.py

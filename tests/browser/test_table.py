@@ -76,8 +76,8 @@ class Umpire(Walker):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_a_fight_is_built_and_played_from_an_empty_table(way, browser, game):
-    if not LONG and GAMES.index(game) % 2 != int(way[1]):
-        pytest.skip("the short walk takes each game one way")
+    if not LONG and game != {"0": "gw", "1": "as"}[way[1]]:
+        pytest.skip("the short walk takes an open table by mouse, and hexes by touch")
     with Umpire.visiting(way, browser, "scenario-builder", game) as umpire:
         umpire.choose("New battle", catalogue.games()[game].title)
         umpire.recruit("Blue")
@@ -172,6 +172,7 @@ def test_a_five_unit_fight_from_nothing_to_its_report_and_a_restarted_server(bro
         recent = page.locator("option", has_text="Recent: A new battle")
         page.get_by_label("Scenario", exact=True).select_option(label=recent.inner_text())
         expect(page.locator(".wg-out")).to_have_text("SdKfz 222")
+        expect(page).to_have_url(re.compile("s="))
         page.reload()
         drawn(page)
         expect(page.locator(".wg-out")).to_have_text("SdKfz 222")

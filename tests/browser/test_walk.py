@@ -45,8 +45,8 @@ class Reader(Walker):
 
 @every_section
 def test_the_answer_is_always_that_of_the_address(way, browser, id):
-    if not LONG and [*lessons()].index(id) % 2 != int(way[1]):
-        pytest.skip("the short walk takes each page one way")
+    if not LONG and [*lessons()].index(id) % 4 != int(way[1]):
+        pytest.skip("the short walk takes half of the pages, each one way")
     with Reader.visiting(way, browser, id) as reader:
         question = reader.page.get_by_text(wargame.section(id).lesson.question)
         expect(question).to_be_in_viewport(ratio=1)

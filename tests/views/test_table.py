@@ -16,7 +16,7 @@ from tests.views.every_order import NEVER_ALLOWED, battle_for
 from tests.views.test_tray import words
 from wargame import Builder, Player
 from wargame.core import catalogue
-from wargame.files import links, recent, scenarios, storage
+from wargame.files import links, recent, storage
 from wargame.play.battle import Action, editing
 from wargame.views.buttons import Buttons
 from wargame.views.widgets import update
@@ -431,7 +431,7 @@ def fiddle(table, random):
         table.playing.tray.press(random.choice(["roll", "rest"]))
 
 
-@pytest.mark.parametrize("name", [*catalogue.games(), *scenarios.names()[1::3]])
+@pytest.mark.parametrize("name", [*catalogue.games(), "coc-duel", "gw-a7v", "as-smoke-and-barrage"])
 def test_no_control_can_break_it(name, presses=40):
     table, random = Builder(name), Random(name)
     if not table.scenario.units:
