@@ -183,21 +183,27 @@ class Hand:
     def tap(self, at: tuple[float, float]) -> None:
         self.page.touchscreen.tap(*at) if self._touch else self.page.mouse.click(*at)
 
-    def drag(self, start: tuple[float, float], end: tuple[float, float], steps: int = 4) -> None:
-        if not self._touch:
-            self.page.mouse.move(*start)
-            self.page.mouse.down()
-            self.page.mouse.move(*end, steps=steps)
-            self.page.mouse.up()
-            return
+    def drag(
+        self, start: tuple[float, float], end: tuple[float, float], steps: int = 4, pause: int = 0
+    ) -> None:
+        """A pause of some milliseconds at each step lets the page answer on the way."""
+        mouse = self.page.mouse
         for step in range(steps + 1):
             x, y = (a + (b - a) * step / steps for a, b in zip(start, end, strict=True))
-            event = {
-                "type": "touchMove" if step else "touchStart",
-                "touchPoints": [{"x": x, "y": y}],
-            }
-            self._touch.send("Input.dispatchTouchEvent", event)
-        self._touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+            if self._touch:
+                kind = "touchMove" if step else "touchStart"
+                event = {"type": kind, "touchPoints": [{"x": x, "y": y}]}
+                self._touch.send("Input.dispatchTouchEvent", event)
+            else:
+                mouse.move(x, y)
+                if not step:
+                    mouse.down()
+            if pause:
+                self.page.wait_for_timeout(pause)
+        if self._touch:
+            self._touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+        else:
+            mouse.up()
 
 
 def middle(part: Locator) -> tuple[float, float]:

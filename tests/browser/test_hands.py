@@ -58,7 +58,8 @@ def test_a_beams_tip_aims_it_and_sets_its_range(server, browser, touch):
     with at_hand(server, browser, "ir-sperber", touch) as (page, hand):
         x, y = wargame.section("ir-sperber").opening.firer.at
         there = on_board(page.locator(".wg-map").first, x + 20, y + 20, (40, 46))
-        hand.drag(middle(page.locator(".wg-beam").first), there)
+        # Half way, the verdict loses a line on a phone, which must not move the table.
+        hand.drag(middle(page.locator(".wg-beam").first), there, steps=2, pause=300)
         expect(number(page, "IR range")).to_have_value("28")
         expect(number(page, "Lamp's turn")).to_have_value("45")
         press(hand, "Who sees a lamp")

@@ -58,6 +58,8 @@ class Background:
         loop, last, stopping = asyncio.get_running_loop(), self._thread, Event()
 
         def post(action: Callable[[], object]) -> None:
+            if stopping.is_set() or loop.is_closed():
+                raise _Stopped
             loop.call_soon_threadsafe(lambda: stopping.is_set() or attempt(action, self._complain))
 
         def post_all() -> None:

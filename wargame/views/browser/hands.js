@@ -61,6 +61,11 @@ function render({ model, el }) {
     const { left, top } = el.getBoundingClientRect();
     return { x: clientX - left, y: clientY - top };
   };
+  // A verdict that gains or loses a line must not move the table from under the hand.
+  const keepStill = (still) => {
+    const above = el.closest(".wg-stage")?.firstElementChild;
+    if (above) above.style.height = still ? `${above.getBoundingClientRect().height}px` : "";
+  };
   const share = ({ x, y }) => [x / size.width, y / size.height];
 
   el.onpointerdown = (event) => {
@@ -87,6 +92,7 @@ function render({ model, el }) {
     const { x, y } = under(event);
     if (!held.moved && Math.hypot(x - held.start.x, y - held.start.y) < held.slip) return;
     if (!held.moved && held.index !== null) {
+      keepStill(true);
       el.classList.add("wg-carrying");
       el.children[held.index].classList.add("wg-held");
     }
@@ -100,6 +106,7 @@ function render({ model, el }) {
     if (!held) return;
     const { index, moved, start, at } = held;
     held = waiting = null;
+    keepStill(false);
     el.classList.remove("wg-carrying");
     if (at) model.send({ act: "drop", index, at: share(at) });
     if (!moved && type === "pointerup") model.send({ act: "click", index, at: share(start) });
