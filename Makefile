@@ -13,7 +13,7 @@ test: lint  ## Everything that CI checks.
 	$(BIN)/pytest -n 3 --dist loadscope --nbval --clauses
 
 walk: .venv/installed-test  ## A long random walk on every section's page and the umpire's table, in Chromium.
-	WALK=25 $(BIN)/pytest -n 2 tests/browser/test_walk.py tests/browser/test_table.py
+	WALK=25 $(BIN)/pytest -n 2 $(addprefix tests/browser/test_,walk.py table.py hands.py)
 
 installed: .venv/installed-test  ## Install the last commit from a wheel and from git, and use it.
 	$(BIN)/python -m scripts.installed

@@ -1,4 +1,6 @@
 import os
+from contextlib import ExitStack
+from functools import cache
 
 import pytest
 from playwright.sync_api import expect
@@ -20,13 +22,20 @@ def browser():
 
 
 @pytest.fixture(scope="session")
-def server():
-    with driver.workbook() as running:
-        yield running
+def servers():
+    """A server for each PYTHONHASHSEED, started when it is first wanted."""
+    with ExitStack() as running:
+        yield cache(
+            lambda seed: running.enter_context(driver.workbook(env={"PYTHONHASHSEED": seed}))
+        )
 
 
-@pytest.fixture(scope="module", params=WAYS, ids="-".join)
-def way(request, browser):
+@pytest.fixture
+def server(servers):
+    return servers("0")
+
+
+@pytest.fixture(params=WAYS, ids="-".join)
+def way(request, servers):
     """A server, its PYTHONHASHSEED, and "mouse" or "touch"."""
-    with driver.workbook(env={"PYTHONHASHSEED": request.param[0]}) as running:
-        yield running, *request.param
+    return servers(request.param[0]), *request.param

@@ -8,8 +8,11 @@ from playwright.sync_api import expect
 import wargame
 from scripts.browser import Hand, drawn, middle, on_board
 from tests.browser.test_hex_map import on_screen
+from tests.browser.walking import LONG
 
-either_hand = pytest.mark.parametrize("touch", [False, True], ids=["mouse", "touch"])
+# A finger has more to go wrong with, so the mouse waits for the long walk.
+HANDS = [pytest.param(True, id="touch"), *([pytest.param(False, id="mouse")] if LONG else [])]
+either_hand = pytest.mark.parametrize("touch", HANDS)
 
 
 @contextmanager

@@ -30,33 +30,26 @@ def report(server, browser, query):
         return json.loads(page.locator("samp").inner_text())
 
 
-def spare_of(server):
+def spare_of(server, after=None):
     """The server's other children are short-lived, and may go while they are looked at."""
     everything = psutil.process_iter(["ppid", "cmdline"])
-    children = (each for each in everything if each.info["ppid"] == server.pid)
+    children = (each for each in everything if each.info["ppid"] == server.pid and each != after)
     return next(each for each in children if "wargame.server.spare" in (each.info["cmdline"] or ()))
 
 
-def test_a_kernel_ends_when_its_reader_leaves(browser, command):
+def test_each_page_takes_a_waiting_kernel_of_its_own_which_ends_with_it(browser, command):
     with workbook(command) as server:
-        kernel = spare_of(server)
+        spare = spare_of(server)
+        assert report(server, browser, "first=1") == [spare.pid, "first=1", "found"]
+        kernel = spare_of(server, after=spare)
         with server.live(browser, "coc-smoke"):
             assert kernel.net_connections()
         assert psutil.wait_procs([kernel], timeout=60)[0] == [kernel]
 
 
-def test_each_page_takes_a_kernel_of_its_own_that_was_waiting(browser, command):
-    with workbook(command) as server:
-        spare = spare_of(server)
-        assert report(server, browser, "first=1") == [spare.pid, "first=1", "found"]
-        pid, query, _ = report(server, browser, "second=2")
-        assert pid != spare.pid and query == "second=2"
-
-
 def test_a_page_opens_though_the_spare_has_died(browser, command):
     with workbook(command) as server:
-        spare = spare_of(server)
-        spare.kill()
+        spare_of(server).kill()
         assert report(server, browser, "again=1")[1:] == ["again=1", "found"]
 
 

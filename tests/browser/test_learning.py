@@ -45,8 +45,8 @@ def test_a_wrong_answer_is_explained_and_its_clause_comes_back(server, browser):
         assert answer(quiz, asked + 3) == missed
 
 
-def test_a_task_is_done_by_dragging_and_progress_outlasts_the_page(way, browser):
-    with Walker.visiting(way, browser, "coc-turrets") as learner:
+def test_a_task_is_done_by_dragging_and_progress_outlasts_the_page(server, browser):
+    with Walker.visiting((server, "", "touch"), browser, "coc-turrets") as learner:
         page, hand = learner.page, learner.hand
         hand.press(page.locator(".jp-RenderedMarkdown .wg-term").first)
         shown = "it => getComputedStyle(it, '::after').content"

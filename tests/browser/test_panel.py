@@ -33,14 +33,6 @@ def play_with(panel):
     assert table.evaluate(CURVES) != before
 
 
-def test_the_live_page_follows_a_slider_and_a_drag(server, browser):
-    with server.live(browser, "coc-turrets") as page:
-        play_with(page.locator(".wg:has(.wg-top)"))
-        frame = page.locator(".wg-map").first.bounding_box()
-        assert frame["width"] / frame["height"] == pytest.approx(72 / 48, rel=0.005)
-        expect(page.get_by_text("import wargame")).to_have_count(0)
-
-
 def test_the_printed_address_opens_the_start_page_and_drops_the_token(server, browser):
     with server.visit(browser, f"voila/render/start.ipynb?token={server.token}") as page:
         expect(page).to_have_url(f"{server.url}voila/render/start.ipynb")
@@ -73,7 +65,9 @@ def test_two_panels_in_jupyterlab_are_live_and_independent(browser, tmp_path):
         assert "?s=" not in page.url
 
 
-def test_the_live_table_is_painted_in_the_inks_of_the_still_one(server, browser):
+def test_the_live_table_has_the_inks_of_the_still_one_and_follows_a_slider_and_a_drag(
+    server, browser
+):
     section = wargame.section("coc-turrets")
     still = ElementTree.fromstring(board_svg(section.scene(section.opening).boards[0]))
     wanted = [
@@ -84,6 +78,10 @@ def test_the_live_table_is_painted_in_the_inks_of_the_still_one(server, browser)
         lines = page.locator(".wg-map .line")
         expect(lines).to_have_count(len(wanted))
         assert lines.evaluate_all(INKS) == wanted
+        play_with(page.locator(".wg:has(.wg-top)"))
+        frame = page.locator(".wg-map").first.bounding_box()
+        assert frame["width"] / frame["height"] == pytest.approx(72 / 48, rel=0.005)
+        expect(page.get_by_text("import wargame")).to_have_count(0)
 
 
 def test_slow_work_shows_that_it_is_going_on(server, browser):

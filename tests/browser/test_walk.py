@@ -9,7 +9,8 @@ import wargame
 from scripts.browser import middle
 from tests.browser.walking import LONG, Walker
 from tests.support import every_section
-from wargame.core.catalogue import lessons
+
+SHORT = {"mouse": ("gw-shooting", "mg-vehicles"), "touch": ("coc-turrets", "ir-uhu", "as-smoke")}
 
 
 class Reader(Walker):
@@ -45,8 +46,8 @@ class Reader(Walker):
 
 @every_section
 def test_the_answer_is_always_that_of_the_address(way, browser, id):
-    if not LONG and [*lessons()].index(id) % 4 != int(way[1]):
-        pytest.skip("the short walk takes half of the pages, each one way")
+    if not LONG and id not in SHORT[way[2]]:
+        pytest.skip("the short walk takes a page of each game, one way")
     with Reader.visiting(way, browser, id) as reader:
         question = reader.page.get_by_text(wargame.section(id).lesson.question)
         expect(question).to_be_in_viewport(ratio=1)
