@@ -48,13 +48,14 @@ class Walker:
         size = {"width": 390 if touch else 1280, "height": 720, "has_touch": touch}
         with server.visit(browser, "api", **size) as page:
             walker = cls(Hand(page, touch=touch), Random(f"{seeded_by or name} {seed} {pointer}"))
-            page.on("pageerror", lambda error: troubles.append(error))
+            page.on("pageerror", lambda error: troubles.append(error.stack))
             page.on("request", lambda it: it.url.startswith("http") and troubles.append(it.url))
             page.goto(f"{server.url}voila/render/{name}.ipynb")
             walker.arrive()
             yield walker
             assert not page.evaluate(f"({SIDEWAYS})().length")
-            assert not [each for each in troubles if not str(each).startswith(server.url)]
+            troubles = [each for each in troubles if not each.startswith(server.url)]
+            assert not troubles, troubles
 
     def arrive(self):
         drawn(self.page)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 
 import ipywidgets as w
 
-from wargame.views.widgets import plain
+from wargame.views.widgets import plain, update
 
 
 class Picker:
@@ -17,11 +17,11 @@ class Picker:
     def path(self) -> str:
         return self.widget.value or ""
 
-    def offer(self, labels: Mapping[str, str]) -> None:
-        """List these paths, keeping the choice if it is still among them."""
+    def offer(self, labels: Mapping[str, str], wanted: str | None = None) -> None:
+        """List these paths, keeping the choice if it is still among them and no other is wanted."""
         options = tuple((label, path) for path, label in labels.items())
-        if options != self.widget.options:
-            chosen, self._offering = self.widget.value, True
-            self.widget.options = options
-            self.widget.value = chosen if chosen in labels else next(iter(labels), None)
-            self._offering = False
+        chosen = self.widget.value if wanted is None else wanted
+        self._offering = True
+        update(self.widget, options=options)
+        update(self.widget, value=chosen if chosen in labels else next(iter(labels), None))
+        self._offering = False

@@ -46,9 +46,10 @@ class Settings:
 
     def choose(self, path: str) -> None:
         """Edit the part at a path or, if it is a plain field, the part that holds it."""
-        if path not in self._groups:
-            path = path.rpartition(".")[0]
-        self.part.widget.value = path if path in self._groups else ""
+        self.part.widget.value = self._part_for(path)
+
+    def _part_for(self, path: str) -> str:
+        return next(each for each in (path, path.rpartition(".")[0], "") if each in self._groups)
 
     def _add(self) -> None:
         if label := self.adder.path:
@@ -65,13 +66,14 @@ class Settings:
         if self._panel.edit(path, tuple(entries)) is not False:
             self.part.widget.index = 0  # The next entry has taken its place, and is not meant.
 
-    def refresh(self) -> None:
+    def refresh(self, choosing: str | None = None) -> None:
         lists: list[Control] = []
         self._groups = {}
         _survey(controls.whole(self._panel.situation), "", self._groups, lists)
         first = self._first() if self._first else []
         names = {path: name for path, (name, _) in self._groups.items()}
-        self.part.offer({FIRST: "More controls", **names} if first else names)
+        wanted = None if choosing is None else self._part_for(choosing)
+        self.part.offer({FIRST: "More controls", **names} if first else names, wanted)
         path = self.part.path
         self.form.show(first if path == FIRST else self._rows(self._groups[path][1]))
         reveal(self.remove, path.rpartition(".")[2].isdigit())

@@ -1,5 +1,6 @@
 """Small pieces that every view is put together from."""
 
+import asyncio
 from collections.abc import Callable, Iterable, Mapping
 from importlib.resources import files
 from typing import Any, ClassVar
@@ -95,10 +96,22 @@ def update(widget: Widget, **traits: Any) -> None:
                 setattr(widget, name, value)
 
 
+_GRACE = 2
+"""Seconds in which a page can still look up a widget that is no longer wanted."""
+
+
 def discard(widget: Widget) -> None:
     """Close a widget and all that it holds; until then the kernel and the page both keep them."""
+    try:
+        # A box that is told of a child which has already closed never shows anything new again.
+        asyncio.get_running_loop().call_later(_GRACE, _close, widget)
+    except RuntimeError:
+        _close(widget)
+
+
+def _close(widget: Widget) -> None:
     for child in getattr(widget, "children", ()):
-        discard(child)
+        _close(child)
     for part in (getattr(widget, "style", None), getattr(widget, "layout", None), widget):
         if isinstance(part, w.Widget) and part is not _layout:
             part.close()

@@ -29,9 +29,9 @@ class Fields:
     def fixed(self, path: str) -> bool:
         return False
 
-    def fill(self, model: type[Model], values: Mapping[str, Any]) -> None:
+    def fill(self, model: type[Model], values: Mapping[str, Any], part: str | None = None) -> None:
         self.situation = model.model_construct(**values)
-        self.settings.refresh()
+        self.settings.refresh(part)
 
     def edit(self, path: str, value: Any) -> object:
         return self._change({path: value})
@@ -76,8 +76,7 @@ class Pieces(Fields):
         keys = {name: key + dot + rest for key, name in self._names.items()}
         self._filling = True
         try:
-            self.fill(model, values)
-            self.settings.choose(keys.get(holder, rest))
+            self.fill(model, values, keys.get(holder, rest))
         finally:
             self._filling = False
 
