@@ -240,19 +240,37 @@ def test_there_is_a_word_for_an_order_that_throws_the_game_away():
     assert not table.playing.word.value
 
 
+def changes(fair):
+    return [*map(unescape, re.findall('data-text="(.*?)"', fair.answer.html))]
+
+
+def test_a_search_for_a_fair_fight_that_is_stopped_keeps_its_best_changes(served):
+    async def visit():
+        fair = (table := served()).drawers.open("Is it fair?")
+        fair.buttons["What would make it even?"].click()
+        while not changes(fair)[1:]:
+            await asyncio.sleep(0.002)
+        fair.stop.click()
+        assert fair.status.value == "Stopped." and "The best so far" in fair.answer.html
+        before = table.scenario
+        fair.answer.receive({"press": "apply", "text": changes(fair)[1]})
+        assert table.scenario != before
+
+    asyncio.run(asyncio.wait_for(visit(), 120))
+
+
 def test_each_answer_about_fairness_is_one_click_to_apply():
     table = Builder(duel())
     fair = table.drawers.open("Is it fair?")
     fair.buttons["What would make it even?"].click()
-    fair.answer.receive({"press": "apply", "text": "1"})
+    fair.answer.receive({"press": "apply", "text": changes(fair)[1]})
     even = wargame.resolve(table.scenario).outlook
     before = wargame.resolve(duel()).outlook
     assert table.scenario.units[1].fields.ap > 7 and even.lose / even.win > before.lose / before.win
     table.undo.click()
     fair.path.widget.value = "Cromwell.unit"
     fair.buttons["Sweep it"].click()
-    labels = re.findall('aria-label="Apply: (.*?)"', fair.answer.html)
-    fair.answer.receive({"press": "apply", "text": str(labels.index("Tiger I"))})
+    fair.answer.receive({"press": "apply", "text": "Tiger I"})
     assert table.scenario.units[1].fields.unit == "Tiger I"
     fair.buttons["Map it"].click()
     fair.map.click((5, 5))

@@ -1,7 +1,8 @@
 """Is it fair? A scenario's odds as it is changed: by a path, towards even, and over the table."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import count, islice, product
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cache
+from itertools import chain, count, islice, product
 from math import isnan, prod
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -125,9 +126,15 @@ def balance(
 ) -> "pd.DataFrame":
     """The single changes that bring it nearest to even, best first, after the scenario as it is."""
     scenario, plays = _unplayed(scenario, progress), checked_plays(plays) or limits.EARLY_PLAYS
+    *_, found = balancing(scenario, progress, plays)
+    return found
+
+
+def balancing(scenario: Scenario, progress: Counter | None, plays: int) -> Iterator["pd.DataFrame"]:
+    """The best changes so far, after each one that is tried. The last are looked at closely."""
     now = _Tried(tweaks.Tweak("No change", scenario), outlook_of(scenario, plays, scenario))
     scales = tweaks.scales(scenario)
-    total, counting = 2 * len(scales) + _LOOKED_AT_CLOSELY, count(1)
+    total, counting = len(scales) + _LOOKED_AT_CLOSELY, count(1)
 
     def step(*_: int) -> None:
         if progress:
@@ -136,9 +143,16 @@ def balance(
     def tried(tweak: tweaks.Tweak, plays: int = limits.FIRST_PLAYS) -> _Tried:
         return _Tried(tweak, outlook_of(tweak.scenario, plays, scenario))
 
-    greatest = [tried(scale[-1]) for scale in _each(scales, step)]
-    can_win = any(each.outlook.win for each in (now, *greatest))
-    can_lose = any(each.outlook.lose for each in (now, *greatest))
+    @cache
+    def greatest(scale: int) -> _Tried:
+        step()
+        return tried(scales[scale][-1])
+
+    def ever(result: str) -> bool:
+        cases = chain([now], map(greatest, range(len(scales))))
+        return any(getattr(each.outlook, result) for each in cases)
+
+    can_win, can_lose = ever("win"), ever("lose")
     if not (can_win or can_lose):
         raise InputError(
             "neither side ever wins; check that they can fight, and what counts as winning"
@@ -164,21 +178,24 @@ def balance(
             low, high = (low, middle) if tips(seen[0]) else (middle + 1, high)
         return min(seen, key=uneven)
 
-    found = sorted(map(nearest, _each(scales, step), greatest), key=uneven)
-    best = [tried(each.tweak, plays) for each in _each(found[:_LOOKED_AT_CLOSELY], step)]
-    helping = sorted(
-        (each for each in best if uneven(each) < uneven(now) - _WORTH_SAYING), key=uneven
-    )
-    rows = [
-        {
-            "change": tweak.words,
-            "share": share(outlook),
-            **_row(outlook),
-            "scenario": tweak.scenario,
-        }
-        for tweak, outlook in (now, *helping)
-    ]
-    return _frame(rows, ["change"])
+    def listed(changes: list[_Tried]) -> "pd.DataFrame":
+        helping = (each for each in changes if uneven(each) < uneven(now) - _WORTH_SAYING)
+        rows = [
+            {
+                "change": tweak.words,
+                "share": share(outlook),
+                **_row(outlook),
+                "scenario": tweak.scenario,
+            }
+            for tweak, outlook in (now, *sorted(helping, key=uneven))
+        ]
+        return _frame(rows, ["change"])
+
+    best: list[_Tried] = []
+    for number, scale in enumerate(scales):
+        best = sorted([*best, nearest(scale, greatest(number))], key=uneven)[:_LOOKED_AT_CLOSELY]
+        yield listed(best)
+    yield listed([tried(each.tweak, plays) for each in _each(best, step)])
 
 
 def placement(

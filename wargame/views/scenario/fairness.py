@@ -20,7 +20,7 @@ from wargame.views.board import BoardView
 from wargame.views.buttons import Buttons
 from wargame.views.picker import Picker
 from wargame.views.scenario.desk import UmpiresDesk
-from wargame.views.widgets import button, reveal, row, stack
+from wargame.views.widgets import button, markup, reveal, row, stack
 from wargame.wording import spoken
 
 Steps = Iterator[Callable[[], object]]
@@ -33,7 +33,7 @@ class Fairness:
         self._table = table
         self._asked_of: object = None
         self._working = False
-        self._cases: list[Scenario] = []
+        self._cases: dict[str, Scenario] = {}
         self._spots: dict[Point, Callable[[], Scenario]] = {}
         self.path, self.unit = (
             Picker("Try each value of", lambda: None),
@@ -51,7 +51,8 @@ class Fairness:
             )
             for label, job in asks.items()
         }
-        self.answer = Buttons({"apply": lambda n: self._apply(self._cases[int(n)])}, table.guarded)
+        self.answer = Buttons({"apply": self._choose}, table.guarded)
+        self.status = markup()
         self.map = BoardView(lambda _: None, click=lambda at: table.guarded(lambda: self._put(at)))
         self.stop = button("Stop", stop)
         even, in_full, sweep, place = self.buttons.values()
@@ -59,8 +60,8 @@ class Fairness:
             row(even, in_full),
             row(self.path.widget, sweep),
             row(self.unit.widget, place),
+            row(self.status, self.stop),
             self.answer,
-            row(self.stop),
             self.map.widget,
         )
 
@@ -72,16 +73,23 @@ class Fairness:
             self.unit.offer({each.name: each.name for each in table.scenario.units})
             self._clear("")
         elif self._working:
-            self._clear("Stopped.")
+            self._say("Stopped.")
+
+    def _choose(self, label: str) -> None:
+        if label in self._cases:  # A better change may just have taken its place.
+            self._apply(self._cases[label])
 
     def _apply(self, scenario: Scenario) -> None:
         self._table.revise(scenario)
         self._table.tab.reveal(".wg-top", "start")
 
     def _clear(self, text: str) -> None:
-        self.answer.html, self._cases, self._spots = Markup.escape(text), [], {}
-        self._working = text.startswith("Working")
+        self.answer.html, self._cases, self._spots = "", {}, {}
         reveal(self.map.widget, False)
+        self._say(text)
+
+    def _say(self, text: str) -> None:
+        self.status.value, self._working = Markup.escape(text), text.startswith("Working")
         reveal(self.stop, self._working)
 
     def _ask(self, job: Callable[[Scenario], Steps]) -> None:
@@ -94,11 +102,13 @@ class Fairness:
 
     def _counted(self, done: int, of: int) -> None:
         self._table.background.progress(done / of)
-        self._table.background.tell(partial(self._clear, f"Working it out: {done} of {of}…"))
+        self._table.background.tell(partial(self._say, f"Working it out: {done} of {of}…"))
 
-    def _show(self, answer: str, cases: list[Scenario]) -> None:
-        self.answer.html, self._cases, self._working = answer, cases, False
-        reveal(self.stop, False)
+    def _show(self, answer: str, cases: dict[str, Scenario]) -> None:
+        self.answer.html, self._cases = answer, cases
+
+    def _done(self) -> None:
+        self._say("")
         self._table.tab.reveal(".wg-drawers")
 
     def _in_full(self, scenario: Scenario) -> Steps:
@@ -108,29 +118,34 @@ class Fairness:
         chart = Markup('<div class="wg-curve">{}</div>').format(
             html.chart_figure(playthrough.charts(forecast)[0])
         )
-        yield partial(self._show, chart + playthrough.in_full(forecast), [])
+        yield partial(self._show, chart + playthrough.in_full(forecast), {})
+        yield self._done
 
     def _even(self, scenario: Scenario) -> Steps:
-        found = balance.balance(scenario, self._counted, plays=limits.ROUGH_PLAYS)
-        rows = [(str(change), _outlook(row)) for change, row in found.iterrows()]
+        for found in balance.balancing(scenario, self._counted, limits.ROUGH_PLAYS):
+            rows = [(str(change), _outlook(row)) for change, row in found.iterrows()]
+            cases: Any = found["scenario"].to_dict()
+            yield partial(self._show, umpire.bars(scenario, "The best so far", rows), cases)
         note = "" if rows[1:] else "No single change brings it nearer to even."
         title = "The single changes that bring it nearest to even"
-        yield partial(self._show, umpire.bars(scenario, title, rows, note), [*found["scenario"]])
+        yield partial(self._show, umpire.bars(scenario, title, rows, note), cases)
+        yield self._done
 
     def _sweep(self, scenario: Scenario) -> Steps:
         path, label = self.path.path, self.path.widget.label
         usual = tweaks.usual_values(scenario, path)
         values = usual if isinstance(usual[0], str) else usual[:: -(-len(usual) // _MOST_BARS)]
-        cases, rows = [], []
+        cases, rows = {}, []
         for done, value in enumerate(values, 1):
             try:
                 case = tweaks.changed(scenario, {path: value})
             except InputError:
                 continue  # The scenario cannot have that value.
-            cases.append(case)
+            cases[spoken(value)] = case
             rows.append((spoken(value), balance.outlook_of(case, limits.ROUGH_PLAYS, scenario)))
             self._counted(done, len(values))
         yield partial(self._show, umpire.bars(scenario, label, rows), cases)
+        yield self._done
 
     def _map(self, scenario: Scenario) -> Steps:
         name, ground = self.unit.path, scenario.ground
