@@ -167,6 +167,31 @@ function showProblems({ model, el, on }) {
   return () => bubble.remove();
 }
 
+// When the controls beside it get fewer, the table must not slide out of sight with them.
+function holdTheTable({ on }) {
+  let top;
+  let before = {};
+  const stage = () => top.querySelector(".wg-stage");
+  const now = () => ({ tall: top.offsetHeight, seen: stage().getBoundingClientRect().top > -1 });
+  const sizes = new ResizeObserver(() => {
+    if (before.seen && !now().seen) stage().scrollIntoView({ block: "nearest" });
+    before = now();
+  });
+  on("scroll", () => {
+    if (top && top.offsetHeight === before.tall) before = now();
+  });
+  const watch = ({ target }) => {
+    const touched = target.closest(".wg-top");
+    if (!touched || touched === top) return;
+    top = touched;
+    before = now();
+    sizes.disconnect();
+    sizes.observe(top);
+  };
+  for (const name of ["pointerdown", "keydown", "change"]) on(name, watch);
+  return () => sizes.disconnect();
+}
+
 function helpTheReader({ model, el, on, scope }) {
   // ipywidgets ties no label to a slider's handle, so a screen reader would give only its number.
   on("focus", ({ target }) => {
@@ -214,6 +239,7 @@ function render({ model, el }) {
     tellGestures,
     dropSecondClicks,
     showProblems,
+    holdTheTable,
     helpTheReader,
   ];
   const tidy = parts.map((part) => part({ model, el, on, scope, signal }));
