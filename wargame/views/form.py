@@ -66,7 +66,8 @@ class _Input:
     def _moved(self, change: Any) -> None:
         if self._showing:
             if isinstance(change.owner, w.FloatSlider):
-                self._sent.append((monotonic(), change.new))
+                # New bounds make the browser send back the old value too, however long it stood.
+                self._sent.extend((monotonic(), each) for each in (change.old, change.new))
             return
         if isinstance(change.new, float) and isclose(change.new, change.old, abs_tol=1e-6):
             return
