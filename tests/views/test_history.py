@@ -146,6 +146,15 @@ def test_a_corrected_unit_takes_its_new_figures_on_the_table(visit):
     assert panel.situation.tank.movement == 7
 
 
+def test_an_echo_of_a_value_that_has_long_stood_is_not_a_gesture(visit, monkeypatch):
+    panel = visit(id="gw-shooting")
+    panel.set({"distance": 17.5})
+    monkeypatch.setattr("wargame.views.form.monotonic", lambda: 1e12)
+    panel.set({"distance": 20})
+    panel.controls.field("distance").value = 17.499999999999996
+    assert dist(panel.situation.guns[0].at, panel.situation.target.at) == pytest.approx(20)
+
+
 def test_a_late_echo_of_a_slider_is_not_a_gesture(visit):
     panel = visit(id="gw-shooting")
     for inches in (17.5, 20):

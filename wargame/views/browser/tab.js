@@ -114,9 +114,12 @@ function tellGestures({ model, on }) {
   for (const name of ["pointerdown", "keydown", "change"]) on(name, begin);
 
   // A finger that lands on a slider's track may mean to scroll. A tap still comes, as a click.
+  // A quick drag of its handle would count as a fling, and the next tap would only stop that.
+  const hold = (event) => event.preventDefault();
   on("touchstart", (event) => {
-    const { target } = event;
-    if (target.closest(".noUi-target") && !target.closest(".noUi-handle")) event.stopPropagation();
+    const handle = event.target.closest(".noUi-handle");
+    if (handle) handle.addEventListener("touchmove", hold, { passive: false });
+    else if (event.target.closest(".noUi-target")) event.stopPropagation();
   });
 }
 
