@@ -1,4 +1,4 @@
-"""python -m benchmarks [PART ...] prints the rows of docs/performance.md."""
+"""python -m benchmarks [PART ...] prints the figures behind docs/performance.md."""
 
 import sys
 from importlib import import_module

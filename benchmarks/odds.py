@@ -25,7 +25,7 @@ def run() -> Iterator[Result]:
     ):
         module.ours(0)  # Loads the game's code and data, as importing loads icepool's.
         ours, plain, tuned = race([module.ours, module.plain, module.tuned], variants)
-        yield faster(work, ours, plain, "plain icepool", 20)
+        yield faster(work, ours, plain, "plain icepool", 100)
         yield faster(work, ours, tuned, "tuned icepool", 3)
     yield within("slowest 50-point sweep of a main slider", max(_sweeps()), 250)
     slowest = max(

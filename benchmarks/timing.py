@@ -53,9 +53,8 @@ def race(runners: Sequence[Callable[[Any], Any]], inputs: Iterable[Any]) -> list
 
 
 def faster(work: str, ours: float, theirs: float, baseline: str, times: float) -> Result:
-    measured = (
-        f"{ours:.3g} ms against {theirs:,.{0 if theirs > 100 else 2}f} ms: {theirs / ours:.1f}x"
-    )
+    taken = " against ".join(f"{ms:,.{0 if ms > 100 else 2}f} ms" for ms in (ours, theirs))
+    measured = f"{taken}: {theirs / ours:.1f}x"
     return Result(work, measured, f"{times:g}x {baseline}", theirs / ours >= times)
 
 
