@@ -171,3 +171,13 @@ def test_a_five_unit_fight_from_nothing_to_its_report_and_a_restarted_server(bro
         page.reload()
         drawn(page)
         expect(page.locator(".wg-out")).to_have_text("SdKfz 222")
+
+
+def test_choosing_a_unit_on_a_phone_leaves_the_top_of_its_form_in_view(server, browser):
+    with Umpire.visiting((server, "", "touch"), browser, "scenarios") as umpire:
+        umpire.press("Set up")
+        edit = umpire.top.get_by_label("Edit", exact=True).first
+        edit.evaluate("it => it.scrollIntoView({block: 'center'})")
+        edit.select_option(index=1)
+        umpire.hand.rest()
+        expect(umpire.top.get_by_label("Name", exact=True)).to_be_in_viewport()

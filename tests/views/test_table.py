@@ -251,7 +251,7 @@ def test_a_search_for_a_fair_fight_that_is_stopped_keeps_its_best_changes(served
         while not changes(fair)[1:]:
             await asyncio.sleep(0.002)
         fair.stop.click()
-        assert fair.status.value == "Stopped." and "The best so far" in fair.answer.html
+        assert fair.status.value.startswith("Stopped") and "The best so far" in fair.answer.html
         before = table.scenario
         fair.answer.receive({"press": "apply", "text": changes(fair)[1]})
         assert table.scenario != before
@@ -271,7 +271,7 @@ def test_each_answer_about_fairness_is_one_click_to_apply():
     fair.path.widget.value = "Cromwell.unit"
     fair.buttons["Sweep it"].click()
     fair.answer.receive({"press": "apply", "text": "Tiger I"})
-    assert table.scenario.units[1].fields.unit == "Tiger I"
+    assert table.scenario.units[1].fields.unit == "Tiger I" and "Tiger I" in table.news.value
     fair.buttons["Map it"].click()
     fair.map.click((5, 5))
     assert table.scenario.units[0].fields.at == (4.5, 4.5)
@@ -551,3 +551,20 @@ def test_a_new_battle_with_the_first_unit_on_offer_can_be_won(game):
     table = Builder(game)
     press(table, "Add to Blue", "Add to Orange")
     assert wargame.resolve(table.scenario, plays=200).outlook.win > 0
+
+
+def test_a_unit_named_for_its_kind_is_renamed_with_it():
+    table = Builder("coc")
+    for _ in range(2):
+        table.setting_up.recruit.widget.value = "Sherman"
+        press(table, "Add to Blue")
+    table.setting_up.member.field("name").value = "Betsy"
+    table.pick("Sherman")
+    table.set({"Sherman.unit": "Cromwell", "Betsy.unit": "Cromwell"})
+    assert [*table.battle.units] == ["Cromwell", "Betsy"] and table.picked == "Cromwell"
+
+
+def test_a_battle_opened_by_name_has_nothing_to_undo(served):
+    table = served("?open=coc-club&workbook=them")
+    assert "Sherman 1" in table.battle.units and table.undo.disabled
+    assert table.playing.workbook.path == "them"

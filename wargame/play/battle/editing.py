@@ -49,16 +49,37 @@ def _kind_name(piece: Model) -> str:
 
 def with_unit(scenario: Scenario, name: str, piece: Piece, *, enemy: bool) -> Scenario:
     """One more unit, on a free spot in its own half of the table, facing the other."""
-    taken = {GROUND, *(each.name.casefold() for each in scenario.units)}
-    stem = re.sub(r"\sand\s", " & ", re.sub("[.,]", "", name), flags=re.IGNORECASE)[:70].strip()
-    names = (f"{stem} {number}" if number > 1 else stem for number in count(1))
     changes = {"at": next(_free_spots(scenario, enemy), piece.get("at"))}
     for grip in piece.grips()[:1]:
         changes |= grip.sets(180 if enemy else 0, grip.length)
-    name = next(name for name in names if name.casefold() not in taken)
+    name = _free_name(scenario, name)
     like = scenario.ruleset.kinds[type(piece)]
     unit = Member(name=name, like=like, enemy=enemy, fields=piece.changed(changes))
     return scenario.changed({"units": (*scenario.units, unit)})
+
+
+def _stem(unit: str) -> str:
+    return re.sub(r"\sand\s", " & ", re.sub("[.,]", "", unit), flags=re.IGNORECASE)[:70].strip()
+
+
+def _free_name(scenario: Scenario, unit: str) -> str:
+    taken, stem = {GROUND, *(each.name.casefold() for each in scenario.units)}, _stem(unit)
+    names = (f"{stem} {number}" if number > 1 else stem for number in count(1))
+    return next(name for name in names if name.casefold() not in taken)
+
+
+def names_kept_true(after: Scenario, before: Scenario) -> Scenario:
+    """A unit that was named for what it was is named for what it has become."""
+    for index, (old, new) in enumerate(zip(before.units, after.units, strict=True)):
+        was, now = (vars(each.fields).get("unit") for each in (old, new))
+        if (
+            was
+            and now
+            and was != now
+            and re.fullmatch(rf"{re.escape(_stem(was))}( \d+)?", new.name)
+        ):
+            after = renamed(after, index, _free_name(after, now))
+    return after
 
 
 def wanted(scenario: Setup) -> str:

@@ -175,19 +175,24 @@ function holdTheTable({ on }) {
   let top;
   let before = {};
   const stage = () => top.querySelector(".wg-stage");
-  const now = () => ({ tall: top.offsetHeight, seen: stage().getBoundingClientRect().top > -1 });
+  const seen = () => stage().getBoundingClientRect().top > -1;
+  const note = () => {
+    before = { tall: top.offsetHeight, seen: seen() };
+    // Nor must the browser, when they get more, scroll past them to keep still what lies below.
+    top.closest("#rendered_cells")?.style.setProperty("overflow-anchor", seen() ? "none" : "auto");
+  };
   const sizes = new ResizeObserver(() => {
-    if (before.seen && !now().seen) stage().scrollIntoView({ block: "nearest" });
-    before = now();
+    if (before.seen && !seen()) stage().scrollIntoView({ block: "nearest" });
+    note();
   });
   on("scroll", () => {
-    if (top && top.offsetHeight === before.tall) before = now();
+    if (top && top.offsetHeight === before.tall) note();
   });
   const watch = ({ target }) => {
     const touched = target.closest(".wg-top");
     if (!touched || touched === top) return;
     top = touched;
-    before = now();
+    note();
     sizes.disconnect();
     sizes.observe(top);
   };

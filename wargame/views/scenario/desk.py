@@ -17,7 +17,7 @@ from wargame.views.history import History
 from wargame.views.house_rules import with_house_rules
 from wargame.views.scenario.game import Game
 from wargame.views.tab import Tab
-from wargame.views.widgets import plain
+from wargame.views.widgets import markup, plain
 
 SET_UP, PLAY = "Set up", "Play"
 
@@ -30,6 +30,8 @@ class UmpiresDesk:
         """A unit's name, or the path of some terrain."""
         self._solving: tuple[object, Chances, Coach] | None = None
         self.background = Background(self._progress, self.tab.complain)
+        self.news = markup("", "wg-house")
+        """What was just done from further down the page. The next change clears it."""
         self.mode = w.ToggleButtons(
             options=[SET_UP, PLAY],
             value=PLAY if in_play else SET_UP,
@@ -78,9 +80,11 @@ class UmpiresDesk:
             after = self.game.after(lambda play: play.declare(changes))
             self.go_to(after, self.tab.gesture(tuple(changes)))
         else:
-            self.revise(
-                corrected(editing.placed(self.scenario, changes), self.scenario), tuple(changes)
-            )
+            old = self.scenario
+            new = editing.names_kept_true(corrected(editing.placed(old, changes), old), old)
+            names = {a.name: b.name for a, b in zip(old.units, new.units, strict=True)}
+            self.picked = names.get(self.picked, self.picked)
+            self.revise(new, tuple(changes))
 
     def change(self, changes: Mapping[str, Any]) -> bool:
         return self.guarded(lambda: self.set(changes))

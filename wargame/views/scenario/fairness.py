@@ -73,11 +73,12 @@ class Fairness:
             self.unit.offer({each.name: each.name for each in table.scenario.units})
             self._clear("")
         elif self._working:
-            self._say("Stopped.")
+            self._say(self.status.value.replace("Working it out", "Stopped").replace("…", "."))
 
     def _choose(self, label: str) -> None:
         if label in self._cases:  # A better change may just have taken its place.
             self._apply(self._cases[label])
+            self._table.news.value = Markup("Applied: {}. Undo takes it back.").format(label)
 
     def _apply(self, scenario: Scenario) -> None:
         self._table.revise(scenario)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Any
-from urllib.parse import parse_qsl
+from urllib.parse import parse_qsl, urlencode
 
 import ipywidgets as w
 from markupsafe import Markup
@@ -72,6 +72,7 @@ class Table(UmpiresDesk, Shown):
         stage = box([self.bar, self.board.table], "wg-stage")
         key = box([self.board.key, self._assumes, self._working], "wg-key", "wg-backstage")
         desk = [
+            self.news,
             box([self.shelf.widget], "wg-row", "wg-chooser", "wg-backstage"),
             box([self.mode], "wg-row", "wg-backstage"),
             box([self.undo, self.redo, self.projector], "wg-row", "wg-steps", "wg-again"),
@@ -92,8 +93,7 @@ class Table(UmpiresDesk, Shown):
     def _arrive(self) -> None:
         """A course links to its battle by name, so that it takes the reader's own figures."""
         if (name := self.tab.query.get("open", "")) in scenarios.names():
-            self.open(_named(name))
-            self.playing.begin(self.tab.query.get("workbook", ""))
+            self._restore(_named(name), urlencode({"workbook": self.tab.query.get("workbook", "")}))
         self.tab.arrive()
 
     def _ask_if_fair(self) -> None:
@@ -187,7 +187,7 @@ class Table(UmpiresDesk, Shown):
         self.playing.forget()
         notice = house_rules_notice(self.scenario)
         with self.tab.together():
-            self.bar.value = umpire.bar(self._shown_play, None)
+            self.bar.value, self.news.value = umpire.bar(self._shown_play, None), ""
             self.refresh()
             self.shelf.offer({"": self.scenario.title} | self._shelved)
             self.briefing.value = playthrough.briefing(self.scenario) + notice
