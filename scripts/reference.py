@@ -5,10 +5,12 @@ python -m scripts.reference
 
 import ast
 import inspect
-import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from importlib import import_module
+from itertools import zip_longest
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import wargame
@@ -119,18 +121,39 @@ def kit_page() -> str:
     ]
     for line in (each for each in source.body if isinstance(each, ast.ImportFrom)):
         module = import_module(str(line.module))
-        blocks += [f"## {line.module}", _summary(module)]
-        named = ((each.name, getattr(kit, each.name)) for each in line.names)
-        rows = [(f"`{name}{_arguments(each)}`", _summary(each)) for name, each in named]
+        blocks += [f"## {line.module}", _summary(module.__doc__ or "")]
+        rows = [_entry(module, each.name) for each in line.names]
         blocks.append(_table(("name", "is"), rows))
     return "\n\n".join(blocks) + "\n"
 
 
-def _summary(thing: object) -> str:
-    home = thing.__name__ if inspect.ismodule(thing) else getattr(thing, "__module__", "")
-    text = (thing.__doc__ or "") if home.startswith("wargame") else ""
-    # A class with no words of its own is given its signature.
-    return "" if re.match(r"\w+\(", text) else " ".join(text.split("\n\n")[0].split())
+def _entry(module: ModuleType, name: str) -> tuple[str, str]:
+    thing = getattr(module, name)
+    text = thing.__doc__ or "" if inspect.ismodule(thing) else _written(module)[name]
+    return f"`{name}{_arguments(thing)}`", _summary(text)
+
+
+@cache
+def _written(module: ModuleType) -> dict[str, str]:
+    """Each name's docstring. That of an alias or a constant is only to be found in the source."""
+    found: dict[str, str] = {}
+    body = ast.parse(inspect.getsource(module)).body
+    for node, after in zip_longest(body, body[1:]):
+        match node, after:
+            case ast.FunctionDef() | ast.ClassDef(), _:
+                found[node.name] = ast.get_docstring(node) or ""
+            case (
+                ast.Assign([ast.Name(name)]) | ast.AnnAssign(ast.Name(name)),
+                ast.Expr(ast.Constant(str(text))),
+            ):
+                found[name] = text
+            case ast.ImportFrom(str(source)), _ if source.startswith("wargame."):
+                found = _written(import_module(source)) | found
+    return found
+
+
+def _summary(text: str) -> str:
+    return " ".join(text.split("\n\n")[0].split())
 
 
 def _arguments(thing: Any) -> str:

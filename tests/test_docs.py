@@ -21,6 +21,7 @@ def test_links_within_the_manual_lead_somewhere():
 
 
 def test_the_kits_page_matches_the_kit():
+    assert "|  |" not in reference.kit_page(), "a name in the kit has no docstring"
     assert (reference.FOLDER / "kit.md").read_text("utf-8") == reference.kit_page(), (
         "run `make docs`"
     )

@@ -11,8 +11,9 @@ from wargame.errors import InputError, quoted
 
 T = TypeVar("T")
 
+# A tiny negative angle rounds to 360, hence the second modulo.
 Heading = Annotated[float, AfterValidator(lambda degrees: degrees % 360 % 360)]
-"""Any real number of degrees. A tiny negative one rounds to 360, hence the second modulo."""
+"""The type of a field that takes any number of degrees, and keeps it from 0 to 360."""
 
 Kind = Literal[
     "whole", "real", "angle", "flag", "choice", "text", "point", "words", "group", "list"

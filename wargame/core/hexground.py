@@ -12,6 +12,7 @@ from wargame.table.hexes import Hex, between
 HexTerrain = Literal[
     "clear", "brush", "grove", "light-forest", "heavy-forest", "low-building", "tall-building"
 ]
+"""What a hex can hold."""
 HEX_TERRAINS: tuple[HexTerrain, ...] = get_args(HexTerrain)
 HIGHEST_LEVEL = 3
 MOST_SMOKE = 9

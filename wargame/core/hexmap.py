@@ -18,6 +18,7 @@ from wargame.wording import spoken
 
 MAP_SIDE = 100
 PAINTED_HEXES = 2000
+"""The most hexes that one map may give terrain to."""
 
 
 class HexMap(Model):

@@ -22,6 +22,7 @@ Reads = Mapping[str, Collection[str]]
 position. A role that is left out is read whole."""
 
 Side = Literal["friends", "enemies", "everyone"]
+"""Whose pieces may fill a role, as the acting piece sees them."""
 
 
 class Test(NamedTuple):

@@ -15,6 +15,7 @@ from wargame.wording import noted
 
 M = TypeVar("M", bound=Model)
 Row = Mapping[str, str]
+"""One line of a unit sheet: each cell's text, by its column."""
 _ROSTERS: dict[type["Unit"], dict[str, "Unit"]] = {}
 
 

@@ -29,6 +29,7 @@ class Way(NamedTuple):
 
 
 Ways = Callable[[Any, Battlefield], Iterable[Way]]
+"""Lists each `Way` in which a piece might give an order in a battle."""
 
 
 def unlisted(unit: Piece, field: Battlefield) -> Iterable[Way]:

@@ -10,6 +10,7 @@ T = TypeVar("T", bound=Hashable)
 Args = TypeVarTuple("Args")
 
 Procedure = Callable[["Dice"], T]
+"""A function that rolls the `Dice` it is given, and returns what happened."""
 Step = tuple[Any, ...]
 """`(procedure, *args)`, to be called as `procedure(dice, state, *args)` for the next state."""
 

@@ -43,6 +43,7 @@ class Label(NamedTuple):
 
 
 Shape = Area | Line | Label
+"""Anything that is drawn on a `Board`."""
 
 
 class Later(Sequence[Shape]):

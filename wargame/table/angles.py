@@ -3,6 +3,7 @@
 from math import atan2, cos, degrees, radians, sin
 
 Point = tuple[float, float]
+"""A spot on the table, from its bottom left corner."""
 
 TOLERANCE = 1e-6
 """A boundary counts as inside, and so does anything that misses it by a rounding error."""

@@ -14,8 +14,10 @@ from typing import Literal, get_args
 from wargame.table.angles import Point
 
 Hex = tuple[int, int]
+"""A hex's column and row."""
 _Vector = tuple[int, int]
 Direction = Literal["north-east", "east", "south-east", "south-west", "west", "north-west"]
+"""The way that one side of a hex faces."""
 DIRECTIONS: tuple[Direction, ...] = get_args(Direction)
 """In the order of a hex's sides."""
 

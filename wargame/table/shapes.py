@@ -32,8 +32,8 @@ def corners(centre: Point, heading: float, length: float, width: float) -> list[
 
 
 def polygon(points: Iterable[Point]) -> Polygon:
-    # Several times quicker than Polygon(points), which matters on every slider move.
     """The shapely polygon with these corners."""
+    # Several times quicker than Polygon(points), which matters on every slider move.
     shape: Polygon = shapely.polygons(np.array(list(points)))  # type: ignore[assignment]
     return shape
 
@@ -52,6 +52,7 @@ def sector(origin: Point, heading: float, either_side: float, radius: float) -> 
 
 
 def circle(centre: Point, radius: float) -> Polygon:
+    """A `sector` that goes all the way round."""
     return sector(centre, 0, 180, radius)
 
 
