@@ -140,15 +140,6 @@ def on_board(
     ]
 
 
-def drag(board: Locator, start: tuple[float, float], end: tuple[float, float]) -> None:
-    """Drag with the mouse between two points of a 72 by 48 table."""
-    mouse = board.page.mouse
-    mouse.move(*on_board(board, *start))
-    mouse.down()
-    mouse.move(*on_board(board, *end), steps=8)
-    mouse.up()
-
-
 class Hand:
     """A mouse or, on a page opened with `has_touch`, a finger. It can wait for the kernel."""
 

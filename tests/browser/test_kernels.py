@@ -41,7 +41,9 @@ def test_each_page_takes_a_waiting_kernel_of_its_own_which_ends_with_it(browser,
     with workbook(command) as server:
         spare = spare_of(server)
         assert report(server, browser, "first=1") == [spare.pid, "first=1", "found"]
-        kernel = spare_of(server, after=spare)
+        second = spare_of(server, after=spare)
+        assert report(server, browser, "second=2") == [second.pid, "second=2", "found"]
+        kernel = spare_of(server, after=second)
         with server.live(browser, "coc-smoke"):
             assert kernel.net_connections()
         assert psutil.wait_procs([kernel], timeout=60)[0] == [kernel]

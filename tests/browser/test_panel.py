@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 import wargame
-from scripts.browser import drag, slider, workbook
+from scripts.browser import Hand, on_board, slider, workbook
 from wargame.render.svg import board_svg
 
 CURVES = "map => [...map.querySelectorAll('.curve .line')].map(line => line.getAttribute('d')) + ''"
@@ -28,7 +28,7 @@ def play_with(panel):
     expect(verdict).to_contain_text("Needs 6+ on 2D6: 72.2%")
     expect(table).to_contain_text("83.3%")
     before = table.evaluate(CURVES)
-    drag(table, (43.32, 30), (39, 43))
+    Hand(panel.page, touch=False).drag(on_board(table, 43.32, 30), on_board(table, 39, 43))
     expect(verdict).to_contain_text("the Barn is in the way")
     assert table.evaluate(CURVES) != before
 

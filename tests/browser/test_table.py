@@ -83,6 +83,9 @@ def test_a_fight_is_built_and_played_from_an_empty_table(way, browser, game):
         umpire.press("Add to Blue")
         umpire.choose("Scenario", (club := wargame.scenario(f"{game}-club")).title)
         expect(umpire.top.locator(".wg-map")).to_contain_text(club.units[0].name)
+        umpire.press("Play")
+        expect(umpire.top.get_by_role("button", name=club.units[0].name).first).to_be_visible()
+        umpire.press("Set up")
         umpire.choose("New battle", catalogue.games()[game].title)
         umpire.recruit("Blue")
         umpire.recruit("Orange")
@@ -138,7 +141,7 @@ def test_a_five_unit_fight_from_nothing_to_its_report_and_a_restarted_server(bro
             umpire.menu("Unit to add").select_option(label=unit)
             for _ in range(count):
                 umpire.press(f"Add to {side}")
-        expect(bar).to_contain_text("%")
+        expect(bar).to_contain_text("40,000 plays", timeout=60_000)
 
         # The table keeps still under a drag, though the text above it changes.
         table = page.locator(".wg-map")
