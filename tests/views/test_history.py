@@ -32,7 +32,7 @@ def test_undo_and_redo_take_one_gesture_at_a_time(visit):
     assert panel.undo.disabled
     panel.orders.give("fire", "1 1")
     (settings := panel.drawer(MORE)).adder.widget.value = "Terrain: building"
-    settings.choose("terrain.0")
+    settings.refresh("terrain.0")
     settings.remove.click()
     panel.undo.click()
     assert [each.title for each in panel.situation.terrain] == ["Barn", "wood", "building"]

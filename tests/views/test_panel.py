@@ -26,7 +26,7 @@ def test_a_slider_changes_the_verdict_and_the_marks(panel):
 
 
 def test_bad_input_is_refused_in_the_controls_own_words_and_changes_nothing(panel):
-    (settings := panel.drawer(MORE)).choose("target")
+    (settings := panel.drawer(MORE)).refresh("target")
     settings.form.field("target.at").value = 99
     assert panel.tab.problem.startswith("Target’s position: [99, 30] is off the table")
     assert (panel.situation, settings.form.field("target.at").value) == (panel.opening, 43.32)

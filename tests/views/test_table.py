@@ -271,7 +271,8 @@ def test_each_answer_about_fairness_is_one_click_to_apply():
     fair.path.widget.value = "Cromwell.unit"
     fair.buttons["Sweep it"].click()
     fair.answer.receive({"press": "apply", "text": "Tiger I"})
-    assert table.scenario.units[1].fields.unit == "Tiger I" and "Tiger I" in table.news.value
+    swapped = table.scenario.units[1]
+    assert swapped.name == swapped.fields.unit == "Tiger I" and "Tiger I" in table.news.value
     fair.buttons["Map it"].click()
     fair.map.click((5, 5))
     assert table.scenario.units[0].fields.at == (4.5, 4.5)

@@ -135,7 +135,7 @@ class Panel(Desk, Shown):
 
     def _pick(self, path: str) -> None:
         if path:
-            self.guarded(lambda: self.drawer(MORE).choose(path))
+            self.guarded(lambda: self.drawer(MORE).refresh(path))
             self.tab.reveal(_EDITOR)
 
     def _address(self) -> Kept | None:

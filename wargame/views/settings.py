@@ -44,10 +44,6 @@ class Settings:
         tools = box([self.part.widget, self.remove, self.adder.widget], "wg-row", "wg-chooser")
         self.widget = stack(tools, self.form.widget)
 
-    def choose(self, path: str) -> None:
-        """Edit the part at a path or, if it is a plain field, the part that holds it."""
-        self.part.widget.value = self._part_for(path)
-
     def _part_for(self, path: str) -> str:
         return next(each for each in (path, path.rpartition(".")[0], "") if each in self._groups)
 
@@ -57,7 +53,7 @@ class Settings:
             (path, given), panel = self._additions[label], self._panel
             longer = adding.with_another(panel.situation, path, given).get(path)
             if panel.edit(path, longer) is not False:
-                self.choose(f"{path}.{len(longer) - 1}")
+                self.refresh(f"{path}.{len(longer) - 1}")
 
     def _remove(self) -> None:
         path, _, index = self.part.path.rpartition(".")
@@ -67,6 +63,7 @@ class Settings:
             self.part.widget.index = 0  # The next entry has taken its place, and is not meant.
 
     def refresh(self, choosing: str | None = None) -> None:
+        """`choosing` is the path of a part to turn to, or of a plain field in one."""
         lists: list[Control] = []
         self._groups = {}
         _survey(controls.whole(self._panel.situation), "", self._groups, lists)

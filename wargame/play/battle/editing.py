@@ -70,14 +70,11 @@ def _free_name(scenario: Scenario, unit: str) -> str:
 
 def names_kept_true(after: Scenario, before: Scenario) -> Scenario:
     """A unit that was named for what it was is named for what it has become."""
-    for index, (old, new) in enumerate(zip(before.units, after.units, strict=True)):
-        was, now = (vars(each.fields).get("unit") for each in (old, new))
-        if (
-            was
-            and now
-            and was != now
-            and re.fullmatch(rf"{re.escape(_stem(was))}( \d+)?", new.name)
-        ):
+    kinds = {each.name: vars(each.fields).get("unit") for each in before.units}
+    for index, new in enumerate(after.units):
+        was, now = kinds.get(new.name), vars(new.fields).get("unit")
+        named_for_it = was and re.fullmatch(rf"{re.escape(_stem(was))}( \d+)?", new.name)
+        if named_for_it and now and now != was:
             after = renamed(after, index, _free_name(after, now))
     return after
 

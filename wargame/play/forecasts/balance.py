@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import chain, count, islice, product
-from math import isnan, prod
+from math import isnan, nan, prod
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from wargame.core.fields import checked_number
@@ -47,7 +47,7 @@ def _unplayed(scenario: Scenario, progress: Counter | None) -> Scenario:
 
 
 def _frame(rows: list[dict[str, Any]], index: list[str]) -> "pd.DataFrame":
-    import pandas as pd  # Slow to load, and no page needs it.
+    import pandas as pd  # Slow to load, and few pages need it.
 
     return pd.DataFrame(rows).set_index(index)
 
@@ -116,9 +116,11 @@ def _values(scenario: Scenario, path: str, given: Iterable[Any] | None) -> list[
     return [tuple(each) if isinstance(each, list) else each for each in listed]
 
 
-class _Tried(NamedTuple):
+class Tried(NamedTuple):
     tweak: tweaks.Tweak
     outlook: Outlook
+    share: float = nan
+    """Of the decided games, for `us`. It is known once the change is listed."""
 
 
 def balance(
@@ -127,12 +129,16 @@ def balance(
     """The single changes that bring it nearest to even, best first, after the scenario as it is."""
     scenario, plays = _unplayed(scenario, progress), checked_plays(plays) or limits.EARLY_PLAYS
     *_, found = balancing(scenario, progress, plays)
-    return found
+    rows = [
+        {"change": tweak.words, "share": share, **_row(outlook), "scenario": tweak.scenario}
+        for tweak, outlook, share in found
+    ]
+    return _frame(rows, ["change"])
 
 
-def balancing(scenario: Scenario, progress: Counter | None, plays: int) -> Iterator["pd.DataFrame"]:
+def balancing(scenario: Scenario, progress: Counter | None, plays: int) -> Iterator[list[Tried]]:
     """The best changes so far, after each one that is tried. The last are looked at closely."""
-    now = _Tried(tweaks.Tweak("No change", scenario), outlook_of(scenario, plays, scenario))
+    now = Tried(tweaks.Tweak("No change", scenario), outlook_of(scenario, plays, scenario))
     scales = tweaks.scales(scenario)
     total, counting = len(scales) + _LOOKED_AT_CLOSELY, count(1)
 
@@ -140,11 +146,11 @@ def balancing(scenario: Scenario, progress: Counter | None, plays: int) -> Itera
         if progress:
             progress(next(counting), total)
 
-    def tried(tweak: tweaks.Tweak, plays: int = limits.FIRST_PLAYS) -> _Tried:
-        return _Tried(tweak, outlook_of(tweak.scenario, plays, scenario))
+    def tried(tweak: tweaks.Tweak, plays: int = limits.FIRST_PLAYS) -> Tried:
+        return Tried(tweak, outlook_of(tweak.scenario, plays, scenario))
 
     @cache
-    def greatest(scale: int) -> _Tried:
+    def greatest(scale: int) -> Tried:
         step()
         return tried(scales[scale][-1])
 
@@ -164,13 +170,13 @@ def balancing(scenario: Scenario, progress: Counter | None, plays: int) -> Itera
         lost = outlook.lose if can_lose else 1 - outlook.win
         return float(won / (won + lost)) if won + lost else float("nan")
 
-    def uneven(each: _Tried) -> float:
+    def uneven(each: Tried) -> float:
         return 1 if isnan(found := share(each.outlook)) else abs(found - 0.5)
 
-    def tips(each: _Tried) -> bool:
+    def tips(each: Tried) -> bool:
         return (share(each.outlook) > 0.5) != (share(now.outlook) > 0.5)
 
-    def nearest(scale: list[tweaks.Tweak], end: _Tried) -> _Tried:
+    def nearest(scale: list[tweaks.Tweak], end: Tried) -> Tried:
         """A scale runs from its least change to its greatest, so halve it to see where it tips."""
         seen, low, high = [end], 0, len(scale) - 1
         while low < high and tips(end):
@@ -178,20 +184,12 @@ def balancing(scenario: Scenario, progress: Counter | None, plays: int) -> Itera
             low, high = (low, middle) if tips(seen[0]) else (middle + 1, high)
         return min(seen, key=uneven)
 
-    def listed(changes: list[_Tried]) -> "pd.DataFrame":
+    def listed(changes: list[Tried]) -> list[Tried]:
         helping = (each for each in changes if uneven(each) < uneven(now) - _WORTH_SAYING)
-        rows = [
-            {
-                "change": tweak.words,
-                "share": share(outlook),
-                **_row(outlook),
-                "scenario": tweak.scenario,
-            }
-            for tweak, outlook in (now, *sorted(helping, key=uneven))
-        ]
-        return _frame(rows, ["change"])
+        ranked = (now, *sorted(helping, key=uneven))
+        return [each._replace(share=share(each.outlook)) for each in ranked]
 
-    best: list[_Tried] = []
+    best: list[Tried] = []
     for number, scale in enumerate(scales):
         best = sorted([*best, nearest(scale, greatest(number))], key=uneven)[:_LOOKED_AT_CLOSELY]
         yield listed(best)

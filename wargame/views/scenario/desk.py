@@ -72,7 +72,10 @@ class UmpiresDesk:
 
     def revise(self, scenario: Scenario, what: Hashable = None) -> None:
         """Change the set-up."""
-        self.go_to(self.game.revised(scenario), what and self.tab.gesture(what))
+        named = editing.names_kept_true(scenario, self.scenario)
+        names = {a.name: b.name for a, b in zip(scenario.units, named.units, strict=True)}
+        self.picked = names.get(self.picked, self.picked)
+        self.go_to(self.game.revised(named), what and self.tab.gesture(what))
 
     def set(self, changes: Mapping[str, Any]) -> None:
         """Place units or, in play, step in as the umpire: `set({"Cromwell.at": (50, 40)})`."""
@@ -81,10 +84,7 @@ class UmpiresDesk:
             self.go_to(after, self.tab.gesture(tuple(changes)))
         else:
             old = self.scenario
-            new = editing.names_kept_true(corrected(editing.placed(old, changes), old), old)
-            names = {a.name: b.name for a, b in zip(old.units, new.units, strict=True)}
-            self.picked = names.get(self.picked, self.picked)
-            self.revise(new, tuple(changes))
+            self.revise(corrected(editing.placed(old, changes), old), tuple(changes))
 
     def change(self, changes: Mapping[str, Any]) -> bool:
         return self.guarded(lambda: self.set(changes))

@@ -32,7 +32,8 @@ class Fairness:
     def __init__(self, table: UmpiresDesk, stop: Callable[[], object]) -> None:
         self._table = table
         self._asked_of: object = None
-        self._working = False
+        self._count: str | None = None
+        """How far the work has got, while there is any."""
         self._cases: dict[str, Scenario] = {}
         self._spots: dict[Point, Callable[[], Scenario]] = {}
         self.path, self.unit = (
@@ -71,9 +72,9 @@ class Fairness:
             self._asked_of = table.play.script
             self.path.offer(tweaks.sweepable(table.scenario))
             self.unit.offer({each.name: each.name for each in table.scenario.units})
-            self._clear("")
-        elif self._working:
-            self._say(self.status.value.replace("Working it out", "Stopped").replace("…", "."))
+            self._clear()
+        elif self._count is not None:
+            self._say(f"Stopped{self._count}.")
 
     def _choose(self, label: str) -> None:
         if label in self._cases:  # A better change may just have taken its place.
@@ -84,26 +85,30 @@ class Fairness:
         self._table.revise(scenario)
         self._table.tab.reveal(".wg-top", "start")
 
-    def _clear(self, text: str) -> None:
+    def _clear(self, text: str = "") -> None:
         self.answer.html, self._cases, self._spots = "", {}, {}
         reveal(self.map.widget, False)
         self._say(text)
 
-    def _say(self, text: str) -> None:
-        self.status.value, self._working = Markup.escape(text), text.startswith("Working")
-        reveal(self.stop, self._working)
+    def _say(self, text: str, count: str | None = None) -> None:
+        self.status.value, self._count = Markup.escape(text), count
+        reveal(self.stop, count is not None)
+
+    def _working(self, count: str = "") -> None:
+        self._say(f"Working it out{count}…", count)
 
     def _ask(self, job: Callable[[Scenario], Steps]) -> None:
         scenario = self._table.scenario
         if wanted := editing.wanted(scenario):
             raise InputError(wanted)
-        self._clear("Working it out…")
+        self._clear()
+        self._working()
         self._table.tab.reveal(".wg-drawers")
         self._table.work(partial(job, scenario))
 
     def _counted(self, done: int, of: int) -> None:
         self._table.background.progress(done / of)
-        self._table.background.tell(partial(self._say, f"Working it out: {done} of {of}…"))
+        self._table.background.tell(partial(self._working, f": {done} of {of}"))
 
     def _show(self, answer: str, cases: dict[str, Scenario]) -> None:
         self.answer.html, self._cases = answer, cases
@@ -124,8 +129,8 @@ class Fairness:
 
     def _even(self, scenario: Scenario) -> Steps:
         for found in balance.balancing(scenario, self._counted, limits.ROUGH_PLAYS):
-            rows = [(str(change), _outlook(row)) for change, row in found.iterrows()]
-            cases: Any = found["scenario"].to_dict()
+            rows = [(each.tweak.words, each.outlook) for each in found]
+            cases = {each.tweak.words: each.tweak.scenario for each in found}
             yield partial(self._show, umpire.bars(scenario, "The best so far", rows), cases)
         note = "" if rows[1:] else "No single change brings it nearer to even."
         title = "The single changes that bring it nearest to even"
