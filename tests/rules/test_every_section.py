@@ -101,7 +101,7 @@ def test_each_clause_has_a_drill_whose_rulings_cite_it(id):
 @every_section
 def test_each_mistake_gives_a_wrong_answer_to_some_drill(id):
     section, random = wargame.section(id), Random(id)
-    cases = [drilled(section, drill, random) for drill in section.lesson.teaching.drills * 12]
+    cases = [drilled(section, drill, random) for drill in section.lesson.teaching.drills * 24]
 
     def answer(situation):
         ruling = section.resolve(situation)

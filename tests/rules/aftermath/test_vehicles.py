@@ -163,3 +163,12 @@ def test_only_the_rounds_left_after_the_burst_pay_for_following():
 @pytest.mark.parametrize("changes", [FOLLOWING | {"attack": "burst"}, ON_TARGET])
 def test_a_new_burst_is_rolled_for_even_by_a_gun_that_could_traverse(changes):
     assert ruling(changes).chance == 1 - Fraction(8, 20) ** 3
+
+
+@pytest.mark.parametrize(
+    ("dice", "key"), [(f"1 {DAMAGE}", "followed"), ("20 20 20", "not followed")]
+)
+def test_after_a_burst_the_picture_shows_whether_the_gun_can_stay_on_it(dice, key):
+    after = truck(dict(SECTION.order("fire").plan(truck(), Book(truck()))(Replay(dice))))
+    keys = {getattr(each, "legend", "") for each in SECTION.scene(after).boards[0].shapes}
+    assert {each for each in keys if "later" in each} == {f"In later APs, {key}"}

@@ -1,11 +1,13 @@
 from fractions import Fraction
 
 import pytest
+from shapely import LineString, Polygon
 
 import wargame
 from tests.support import brute_force, example
 from wargame.dice import Replay
 from wargame.rules.assault import SmokeShot
+from wargame.table import hexes
 
 SECTION = wargame.section("as-smoke")
 ROW = [(9, 5), (10, 5), (8, 5)]
@@ -129,3 +131,23 @@ def test_a_house_rule_thins_smoke_faster():
 def test_the_log_counts_the_markers():
     SECTION.carry_out(shot(dice=["red"]), "fire", dice := Replay("DD"))
     assert dice.log[0].result == "2 markers"
+
+
+@pytest.mark.parametrize("enemy", [(12, 8), (12, 4), (11, 9), (9, 10), (13, 6), (10, 1)])
+def test_smoke_in_a_battle_is_laid_on_the_enemys_line_of_sight(enemy):
+    scenario = wargame.scenario("as-first")
+    mortar, other = "Your mortar", "Enemy mortar"
+    place = [each.name for each in scenario.units].index(other)
+    battle = wargame.Battle(scenario.changed({f"units.{place}.fields.at": enemy}))
+    order = next(o for o in battle.listed(mortar) if o.target == other and "smoke" in o.label)
+    s = order.cast.situation(battle.position)
+    line = LineString([hexes.centre(at) for at in (enemy, battle.units[mortar].at)])
+    for at in s.hexes(s.target_hex):
+        assert Polygon(hexes.corners(at)).buffer(1e-6).intersection(line).length > 0.1
+
+
+@pytest.mark.parametrize(("turns", "later"), [(1, "blocked"), (2, "clear")])
+def test_once_it_has_fired_the_picture_tells_how_the_smoke_will_thin(turns, later):
+    terrain = [{"at": at, "smoke": 2} for at in ROW]
+    s = shot(terrain=terrain, turns=turns).changed({"firer.marker": "firing"})
+    assert SECTION.scene(s).now.endswith(f"it will be {later}.")

@@ -34,7 +34,7 @@ class Burst(Shelter, Gun, Situation):
 def aim(s: Burst, book: Book) -> tuple[ladder.Ladder, damage.Bullet]:
     step = ladder.step_at(book, s.weapon, s.distance)
     tries = ladder.climb_down(book, s, ladder.needed(book, s.bcs, step))
-    damage.cite_factor(book, tries.rungs[0])
+    damage.cite_factors(book, tries.rungs)
     bullet = damage.fired(book, s, step)
     if not (barrier := damage.barrier_of(book, s)):
         book.confirm("mg.barrier", "A soft target has barrier 0.")

@@ -4,6 +4,7 @@ The factor's dice are stated. What the factor does is assumed, and the formula i
 measure that comes from `damage_odds` is marked as resting on `GUESS`.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
@@ -97,8 +98,9 @@ def barrier_of(book: Book, shelter: Shelter) -> int:
     return value
 
 
-def cite_factor(book: Book, rung: Rung) -> None:
-    book.reckon("mg.factor", f"At {band_name(rung.band)} the rate factor is half of {rung.factor}.")
+def cite_factors(book: Book, rungs: Iterable[Rung]) -> None:
+    halves = ", ".join(f"{each.factor} at {band_name(each.band)}" for each in rungs)
+    book.reckon("mg.factor", f"The rate factor goes by the rate that hits. It is half of {halves}.")
 
 
 def roll_factor(dice: Dice, factor: str) -> int:

@@ -33,6 +33,11 @@ _BUILDINGS: tuple[HexTerrain, ...] = ("low-building", "tall-building")
 _LINE_OF_FIRE = inks.TEMPLATE._replace(reveals=False)
 
 
+def zone_start(book: Book, aim: Hex, side: int) -> Hex:
+    """The first hex of a lethal zone that runs towards one side of the target hex."""
+    return hexes.step(aim, side, -1 if book.value("mg.zone.target-hex") == "middle" else 0)
+
+
 class FieldOfFire(OnHexes):
     map: HexMap = field(HexMap(columns=24, rows=13), "Map")
     gunner: Gunner = field(Gunner(), "Gunner")

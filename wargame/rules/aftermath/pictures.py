@@ -33,7 +33,7 @@ from wargame.kit import (
 )
 from wargame.rules.aftermath import damage, ladder, traverse, vehicles
 from wargame.rules.aftermath.burst import Burst, aim
-from wargame.rules.aftermath.field_of_fire import ZONE
+from wargame.rules.aftermath.field_of_fire import ZONE, zone_start
 from wargame.rules.aftermath.ladder import Ladder
 from wargame.rules.aftermath.traverse import MOST_TARGETS, SweepPlan, Traverse
 from wargame.rules.aftermath.units import (
@@ -303,25 +303,31 @@ def draw_vehicles(s: VehicleFire, ruling: Ruling) -> Scene:
     shapes += s.vehicle.token(enemy=True)
     charts = []
     if s.attack != "single-round" and s.vehicle.status == "running":
-        shapes += _chase(s, _traverses(s) if ruling.allowed else None)
+        shapes += _chase(s, _traverses(s, allowed=ruling.allowed))
         charts.append(_race(s))
     tools = [s.placing("Place the vehicle", "vehicle.at"), s.placing("Place the gun", "gunner.at")]
     return Scene([s.board(*shapes, tools=[*tools, *s.building_tools()])], charts)
 
 
-def _traverses(s: VehicleFire) -> int:
+def _traverses(s: VehicleFire, *, allowed: bool) -> int | None:
     """The most that can come after this action phase, whatever the speed."""
-    book = Book(s)
-    attack = vehicles.planned(s, book)
-    return max(vehicles.traverses_left(s, book, attack, rung) for rung in attack.odds.weights)
+    book, gunner = Book(s), s.gunner
+    if allowed:
+        attack = vehicles.planned(s, book)
+        rungs = attack.odds.weights
+        return max(vehicles.traverses_left(s, book, attack.traversed, each) for each in rungs)
+    if gunner.fired and gunner.holding != "none" and s.following:
+        return vehicles.traverses_left(s, book, gunner.traversed, ladder.Rung(gunner.holding, 0))
+    return None
 
 
 def _chase(s: VehicleFire, traverses: int | None) -> Iterator[Shape]:
-    """Zones lie end to end along the road, the first with its leading hex on the vehicle."""
+    """Zones lie end to end along the road, the first about the vehicle's hex."""
     book, vehicle = Book(s), s.vehicle
     side, moved = hexes.DIRECTIONS.index(vehicle.direction), pace(book, vehicle.speed)
+    start = zone_start(book, vehicle.at, side)
     for number in range(0 if traverses is None else traverses + 1):
-        zone = [hexes.step(vehicle.at, side, number * ZONE - back) for back in range(ZONE)]
+        zone = [hexes.step(start, side, number * ZONE + along) for along in range(ZONE)]
         region = hexart.region(filter(s.map.holds, zone))
         ink, name = (_TRAVERSE, "Reach of each traverse") if number else (_BURST, "Lethal zone")
         yield from (Area(ink, region, name), Area(_ZONE_EDGE, region))

@@ -29,7 +29,14 @@ from wargame.kit import (
     percent,
 )
 from wargame.rules.aftermath import damage, ladder
-from wargame.rules.aftermath.field_of_fire import FIRED, FIRES, OFF_TARGET, ZONE, FieldOfFire
+from wargame.rules.aftermath.field_of_fire import (
+    FIRED,
+    FIRES,
+    OFF_TARGET,
+    ZONE,
+    FieldOfFire,
+    zone_start,
+)
 from wargame.rules.aftermath.ladder import Ladder, Rung
 from wargame.rules.aftermath.units import MOST_TRAVERSES, Gunner, Target
 
@@ -55,7 +62,7 @@ class Traverse(FieldOfFire):
 def lethal_zones(s: Traverse, book: Book) -> list[Zone]:
     """The first zone and one for each traverse."""
     side = DIRECTIONS.index(s.direction)
-    start = hexes.step(s.aim, side, -1 if book.value("mg.zone.target-hex") == "middle" else 0)
+    start = zone_start(book, s.aim, side)
     zones = []
     for made in range(s.traverses + 1):
         zones.append(tuple(hexes.step(start, side, along) for along in range(ZONE)))

@@ -158,12 +158,12 @@ def _traverse(s: VehicleFire, book: Book) -> Rung:
     return rung
 
 
-def traverses_left(s: VehicleFire, book: Book, attack: Attack, rung: Rung) -> int:
-    """The traverses that the band and the belt allow after this action phase."""
+def traverses_left(s: VehicleFire, book: Book, made: int, rung: Rung) -> int:
+    """The traverses that the band and the belt allow after this action phase and those `made`."""
     if rung.band in ("miss", "single-round"):
         return 0
     paid = (s.gunner.rounds - rung.spent) // ladder.rounds_for(book, rung.band)
-    return min(paid, ladder.traverse_limit(book, rung.band) - attack.traversed)
+    return min(paid, ladder.traverse_limit(book, rung.band) - made)
 
 
 def _durability(book: Book, vehicle: Vehicle) -> int:
@@ -181,7 +181,7 @@ def _following(s: VehicleFire, book: Book, attack: Attack) -> tuple[Odds[int], s
         book.cite(*why)
         return Odds.certain(0), f"at {speed:g} kph it cannot be followed"
     book.confirm("mg.follow", f"At {speed:g} kph it is slow enough to follow once it is hit.")
-    left = attack.odds.map(lambda rung: traverses_left(s, book, attack, rung))
+    left = attack.odds.map(lambda rung: traverses_left(s, book, attack.traversed, rung))
     if most := max(left.weights):
         return left, f"up to {counted(most, 'traverse')} can follow it"
     return left, "no traverse is left to follow it"
@@ -248,7 +248,7 @@ def fire(s: VehicleFire, book: Book) -> Procedure[Changes]:
         if not left:
             dice.say("It is a wreck.", "mg.vehicle")
             return (*changes, ("vehicle.status", "wrecked"), *OFF_TARGET)
-        if not traverses_left(s, book, attack, rung):
+        if not traverses_left(s, book, attack.traversed, rung):
             return (*changes, *OFF_TARGET)
         changes += (("gunner.holding", rung.band), ("gunner.holding_on", vehicle.name))
         return (*changes, ("gunner.traversed", attack.traversed))

@@ -1,12 +1,11 @@
 """The picture of each section, drawn with the functions that rule on it."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from typing import Any
 
 from wargame.kit import (
-    DIRECTIONS,
     Area,
     Book,
     Chart,
@@ -14,7 +13,6 @@ from wargame.kit import (
     Hex,
     HexTerrain,
     Ink,
-    Label,
     Line,
     Ruling,
     Scene,
@@ -24,6 +22,7 @@ from wargame.kit import (
     Tool,
     ahead,
     capitalised,
+    counted,
     exact,
     hex_name,
     hexart,
@@ -259,7 +258,7 @@ def draw_smoke(s: SmokeShot, ruling: Ruling) -> Scene:
         *_reach(s, book),
         *(Area(_ROLLED_FOR, hexart.region([at]), "Hexes to roll for") for at in screened),
         *(
-            Label(hexes.centre(at), name)
+            hexart.name_tag(at, name)
             for at, name in zip(screened, ("1st", "2nd", "3rd"), strict=True)
         ),
         *sight_lines(s, book, screened),
@@ -267,9 +266,13 @@ def draw_smoke(s: SmokeShot, ruling: Ruling) -> Scene:
         *battery(s),
         tools=tools,
     )
-    sight = phase.view(s, book).sight(s.line_from, s.line_to)
-    now = f"The line is {smoke.in_a_word(sight)} now."
+    view, line = phase.view(s, book), (s.line_from, s.line_to)
+    now = f"The line is {smoke.in_a_word(view.sight(*line))} now."
     if not ruling.allowed:
+        if s.turns and any(view.smoke.values()):
+            left = {at: phase.thinned(book, n, s.turns) for at, n in view.smoke.items()}
+            later = smoke.in_a_word(view.sight_through(left, *line))
+            now += f" In {counted(s.turns, 'turn')} it will be {later}."
         return Scene([board], dice=list(faces(book)), now=now)
     shot = smoke.screen_of(s, book, smoke.ready(s, book))
     dice = [handful("Smoke", "as.smoke-roll", shot.pool), *faces(book)]
@@ -277,11 +280,8 @@ def draw_smoke(s: SmokeShot, ruling: Ruling) -> Scene:
 
 
 def _side_tool(s: SmokeShot, name: str) -> Tool:
-    def nearest(at: Hex) -> Mapping[str, str]:
-        side = min(range(6), key=lambda n: hexes.distance(hexes.step(s.target_hex, n), at))
-        return {name: DIRECTIONS[side]}
-
-    return s.tool(f"{name.capitalize()} hex", nearest)
+    label = f"{name.capitalize()} hex"
+    return s.tool(label, lambda at: {name: smoke.side_towards(s.target_hex, at)})
 
 
 def _reach(s: SmokeShot, book: Book) -> Iterator[Shape]:

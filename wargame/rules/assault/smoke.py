@@ -207,17 +207,18 @@ def fire(s: SmokeShot, book: Book) -> Procedure[Changes]:
     return procedure
 
 
+def side_towards(origin: Hex, other: Hex) -> Direction:
+    return DIRECTIONS[min(range(6), key=lambda n: hexes.distance(hexes.step(origin, n), other))]
+
+
 def _in_front_of_each_enemy(firer: Piece, field: Battlefield) -> Iterator[Way]:
-    """The three hexes lie in a row from the enemy towards the firer, whom they are to hide."""
+    """The first three hexes of the enemy's line of sight to the firer, whom they are to hide."""
     for enemy in field.enemies if firer.smoke else ():
-        side = min(range(6), key=lambda n: hexes.distance(hexes.step(enemy.at, n, 3), firer.at))
-        keys = {
-            "target_hex": hexes.step(enemy.at, side, 2),
-            "line_from": enemy.at,
-            "line_to": firer.at,
-        }
-        sides = {"second": DIRECTIONS[side], "third": DIRECTIONS[(side + 3) % 6]}
-        if enemy.fighting:
+        line = [enemy.at, *(each[0] for each in hexes.between(enemy.at, firer.at)), firer.at]
+        if enemy.fighting and line[2:]:
+            far, middle, near = line[1:4] if line[4:] else line[:3]
+            keys = {"target_hex": middle, "line_from": enemy.at, "line_to": firer.at}
+            sides = {"second": side_towards(middle, near), "third": side_towards(middle, far)}
             yield Way({"firer": firer}, keys | sides, enemy, "Fire smoke in front of it")
 
 

@@ -161,7 +161,7 @@ def resolve(s: Smoke, book: Book) -> Verdict:
     if _smoky(s):
         book.cite("coc.smoke-sight", "The smoke on the table blocks sight until the Turn ends.")
     after, firer = s.under(lay(s, book)), s.firer
-    book.cite("coc.smoke-sight", "The new cloud blocks sight both ways until the Turn ends.")
+    book.cite("coc.smoke-sight", "No line of sight can cross the new cloud until the Turn ends.")
     if not (watchers := s.watchers()):
         return Verdict(f"The {firer.called} lays smoke, which lasts until the Turn ends.", {})
     seeing = [name for name, at in watchers if not after.obstacle(book, at, firer.at)]

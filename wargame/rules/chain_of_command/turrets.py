@@ -443,8 +443,11 @@ def recover(s: Turrets, book: Book) -> Plan:
     crew = [each for each in get_args(Crewman) if firing.is_out(book, s.firer, each)]
     if not crew:
         raise Forbidden("coc.crew", "Nobody has an activation to lose this Phase.")
-    text = f"This Phase's activation is lost by the {' and the '.join(crew)}."
-    return without_dice(firing.lose_activation(s.firer, *crew), text, "coc.crew")
+    changes = firing.lose_activation(s.firer, *crew)
+    dead = any(path.endswith("_dead") for path, _ in changes)
+    then = "and a dead man's replacement loses the next too" if dead else "but not the next"
+    text = f"This Phase's activation is lost by the {' and the '.join(crew)}, {then}."
+    return without_dice(changes, text, "coc.crew")
 
 
 def _has_turret(s: Turrets) -> bool:

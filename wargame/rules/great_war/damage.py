@@ -142,7 +142,7 @@ def suffer(dice: Dice, tank: Condition, result: str, hull: Hull) -> Condition:
     if result == "destroyed":
         return _wrecked(dice)
     if hull.landship:
-        dice.say("It takes a Damaged marker in place of bailing out.", "gw.landship-bail")
+        dice.say("A Landship takes a Damaged marker in place of bailing out.", "gw.landship-bail")
         return marked(dice, tank, hull.motivation)
     if tank.status == "fighting":
         dice.say("The crew bails out.")

@@ -85,7 +85,7 @@ def draw_movement(s: Movement, ruling: Ruling) -> Scene:
     ]
     if not s.tank.is_tank:
         return Scene([s.board(*shapes)])
-    title = "It pushes on its next move" if s.push else "It does not push on its next move"
+    title = "It pushes whenever a move falls short of the line" if s.push else "It does not push"
     return Scene(
         [s.board(*shapes, title=title if ruling.allowed else "")],
         _charts(s, ruling) if ruling.allowed else (),
@@ -323,7 +323,9 @@ def draw_assault(s: Assault, ruling: Ruling) -> Scene:
     book = Book(s)
     reach, (x, y) = book.length("gw.assault.reach"), s.tank.at
     holding = assault.holds(damage.condition_of(s.tank), book.value("gw.bog.fights"))
-    meaning = "the infantry cannot win yet" if holding else "the infantry can win"
+    meaning = (
+        "the tank holds this ground until it is stopped" if holding else "the tank is helpless"
+    )
     ink = inks.zone(inks.RED if holding else inks.GREEN)
     board = s.board(
         Area(ink, circle((x, y), reach), f"Within {inches(reach)}: {meaning}"),

@@ -54,7 +54,8 @@ class Damage(Situation):
         return self.rig or self.carrier.rig
 
     def renewal(self, before: Self) -> dict[str, Any]:
-        return of("carrier", **Piece.unworn()) if self.fitted != before.fitted else {}
+        fresh = of("carrier", rig=self.fitted, **Piece.unworn())
+        return fresh if self.fitted != before.fitted else {}
 
     @property
     def to_come(self) -> int:

@@ -199,12 +199,18 @@ def _star(at: Point) -> list[Point]:
     return [ahead(at, 30 * n, 0.45 if n % 2 else 1.2) for n in range(12)]
 
 
+def _hits(s: Night) -> str:
+    """These rules stop at the hit, so a piece that is hit can still be given orders."""
+    hit = [s.piece(role).title for role in s.roles if s.piece(role).status == "hit"]
+    return f"Your rulebook says what the hit does to {' and '.join(hit)}." if hit else ""
+
+
 def draw_drill(s: Night, ruling: Ruling, *extras: Shape) -> Scene:
     boards, book = night_boards(s, *extras), Book(s)
     planned = if_allowed(drill.plan, s, book)
     unaided = planned and if_allowed(drill.plan, drill.without_ir(s), Book(s))
     if not (planned and unaided):
-        return Scene(boards)
+        return Scene(boards, now=_hits(s))
     actions = range(max(_FEWEST_ACTIONS, s.within) + 1)
     chances = planned.chances(actions[-1])
     series = [
@@ -224,11 +230,11 @@ def draw_drill(s: Night, ruling: Ruling, *extras: Shape) -> Scene:
         for n, action in enumerate(steps)
     ]
     columns = ("Action", "If no check fails", "Needs", "A hit by now, failed checks allowed for")
-    return Scene(boards, [chart], [Grid("The drill from here", columns, rows, 0)])
+    return Scene(boards, [chart], [Grid("The drill from here", columns, rows, 0)], now=_hits(s))
 
 
 def draw_infantry(s: Infantry, ruling: Ruling) -> Scene:
-    return Scene(night_boards(s), [_by_distance(s)] if ruling.allowed else [])
+    return Scene(night_boards(s), [_by_distance(s)] if ruling.allowed else [], now=_hits(s))
 
 
 def _chance(s: Night) -> float:
@@ -308,9 +314,10 @@ def draw_damage(s: Damage, ruling: Ruling) -> Scene:
         fates = (percent(history[compared][fate]) for fate in FATES)
         rows.append((make.title, size, harms, repair.text, str(repair.limit), *fates))
 
-    title = "Each spotlight to scale, and the chance that a new one still shines after the run"
+    after = counted(compared, "mishap")
+    title = f"Each spotlight to scale, and the chance that a new one still shines after {after}"
     board = Board((-2, -8, right + 2, top + 8), shapes, title, inks.NIGHT)
     chart = Chart("Still shining, by rig", "Mishaps", series, marker=s.mishaps)
     here = list(RIGS).index(s.fitted) if s.fitted in RIGS else None
-    grid = Grid(f"Six new rigs, after {counted(compared, 'mishap')}", _COLUMNS, rows, here)
+    grid = Grid(f"Six new rigs, after {after}", _COLUMNS, rows, here)
     return Scene([board], [chart], [grid])

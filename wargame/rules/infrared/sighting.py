@@ -152,6 +152,8 @@ def driver_sights(s: Crewed, book: Book) -> Plan:
     found = of(s.bearer, contact="by-ir" if shared else "by-driver", aimed=shared)
     found |= _with_commander(s, book, s.bearer)
     text = "The driver, who is not driving, makes a Sighting Check as if by day."
+    if not beam.covers(s.target.at):
+        text += " The target is outside his own light, but his viewer shows it by another."
     return _search(s, book, s.bearer, "sight", "ir.driver", text, changes, found)
 
 
