@@ -90,3 +90,13 @@ def test_slow_work_shows_that_it_is_going_on(server, browser):
         page.get_by_role("button", name="Make a handout").click()
         expect(page.locator(".wg-busy")).to_be_visible()
         expect(page.locator(".wg-busy")).to_have_count(0)
+
+
+def test_a_chart_that_takes_anothers_place_has_its_own_kind_of_axis(server, browser):
+    with server.live(browser, "mg-vehicles") as page:
+        chart = page.locator(".wg-chart").first
+        expect(chart).to_contain_text("Hexes")
+        page.get_by_label("Attack", exact=True).select_option(label="single round")
+        expect(chart).to_contain_text("Exactly")
+        page.wait_for_timeout(300)
+        expect(chart).to_contain_text("40%")

@@ -49,14 +49,15 @@ class ChartView:
         self._marker.draw({_MARKER: np.array(line, dtype=float)} if marked else {})
 
     def _plot(self, chart: Chart) -> None:
+        # First, because bqplot draws new ticks a frame late, in the format that they found.
+        update(self._axes["x"], tick_format="~g")
+        y_label, y_format = ("", ".0%") if chart.percent else (chart.y_label, "~g")
+        update(self._axes["y"], label=y_label, tick_format=y_format)
         for name, axis in zip("xy", plots.axes(chart), strict=True):
             if axis != self._shown.get(name):
                 self._shown[name] = axis
                 update(self._scales[name], min=float(axis.low), max=float(axis.high))
                 self._axes[name].tick_values = np.array(axis.ticks, dtype=float)
-        update(self._axes["x"], tick_format="~g")
-        y_label, y_format = ("", ".0%") if chart.percent else (chart.y_label, "~g")
-        update(self._axes["y"], label=y_label, tick_format=y_format)
         traces = plots.traces(chart)
         self._pens += [Pen(self._scales) for _ in traces[len(self._pens) :]]
         for pen, trace in zip(self._pens, traces, strict=False):
