@@ -92,6 +92,53 @@ def test_the_final_test_covers_every_section_and_is_passed_with_nine(game, slips
     assert [*test.progress.marks.values()].count("missed") == slips
 
 
+def served_at(monkeypatch, address):
+    monkeypatch.setenv("VOILA_KERNEL_ID", "test")
+    monkeypatch.setenv("QUERY_STRING", address.partition("?")[2])
+
+
+def test_a_final_test_goes_on_after_a_reload_with_its_answers_kept(monkeypatch):
+    served_at(monkeypatch, "")
+    (test := wargame.FinalTest("coc")).start.click()
+    for number in range(12):
+        options = test.sitting.question.options
+        test.sitting.choices[[each.right for each in options].index(number >= 2)].click()
+        test.next.click()
+        if number in (4, 11):
+            asked = test.sitting.asked.value
+            served_at(monkeypatch, test.tab.address)
+            test = wargame.FinalTest("coc")
+        if number == 4:
+            assert "Question 6 of 12" in test.sitting.score.value
+            assert test.sitting.asked.value == asked
+    assert "Passed 10 right" in words(test.result.value)
+
+
+@pytest.mark.parametrize("kept", ["x", "7Z", "9" * 5000])
+def test_a_damaged_address_offers_a_new_test(monkeypatch, kept):
+    served_at(monkeypatch, f"?test={kept}")
+    assert "wg-hidden" not in wargame.FinalTest("mg").start._dom_classes
+
+
+def test_the_link_to_a_missed_rule_starts_the_quiz_on_it(monkeypatch):
+    marks = {"coc.slow": "missed"}
+    (start := wargame.contents()).progress.receive(marks)
+    served_at(monkeypatch, re.search('href="([^"]+)"[^>]*>Next in Chain', start.listing.value)[1])
+    quiz = (panel := wargame.Panel("coc-turrets")).quiz()
+    panel.progress.receive(marks)
+    assert quiz.sitting.question.rule == "coc.slow"
+
+
+def test_a_search_is_kept_in_the_address(monkeypatch):
+    (page := wargame.clause_index()).query.value = "wide tracks & mud"
+    served_at(monkeypatch, page.tab.address)
+    assert wargame.clause_index().query.value == "wide tracks & mud"
+
+
+def test_the_game_that_has_a_term_for_a_search_comes_first():
+    assert index.search("wide tracks")[0].about.name == "Wide Tracks"
+
+
 @every_game
 def test_the_first_battle_opens_against_the_workbook_and_can_go_either_way(game, monkeypatch):
     link = re.search(r'scenarios.ipynb\?(.*?)"', wargame.FinalTest(game).still())[1]
@@ -256,6 +303,8 @@ def test_the_template_gives_its_allowed_words_and_still_reads_cleanly():
         ("Machine-guns", "mg.rate"),
         ("wide tracks", "gw.push-rough"),
         ("mortars", "as.indirect"),
+        ("stuck in mud", "gw.landship-bog"),
+        ("infantry attack tank", "gw.assault-holds"),
         ("shock", "coc.bail-out"),
         ("armor saves", "coc.armour-roll"),
         ("how do turrets turn?", "coc.lay"),

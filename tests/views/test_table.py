@@ -18,6 +18,7 @@ from wargame import Builder, Player
 from wargame.core import catalogue
 from wargame.files import links, recent, storage
 from wargame.play.battle import Action, editing
+from wargame.render import umpire
 from wargame.views.buttons import Buttons
 from wargame.views.widgets import update
 
@@ -100,7 +101,7 @@ def test_a_fight_is_set_up_from_the_roster_and_its_first_shot_fired():
     assert "Fire at SdKfz 222. The main gun has had its one firing" in words(
         table.playing.orders.html
     )
-    assert "Has acted this turn" in table.board.key.value
+    assert "Has acted this Phase" in table.board.key.value
     press(table, "End the Phase", "Fire at SdKfz 222")
 
 
@@ -569,3 +570,16 @@ def test_a_battle_opened_by_name_has_nothing_to_undo(served):
     table = served("?open=coc-club&workbook=them")
     assert "Sherman 1" in table.battle.units and table.undo.disabled
     assert table.playing.workbook.path == "them"
+
+
+@pytest.mark.parametrize(("game", "invited"), [("coc", True), ("as", False), ("mg", False)])
+def test_a_drag_is_invited_only_where_the_rules_allow_one(served, game, invited):
+    assert ("Drag a piece" in served(f"?open={game}-first").board.key.value) == invited
+
+
+def test_the_summary_of_several_orders_gives_what_each_did():
+    play = wargame.Play(duel())
+    for dice in ("1 1", "1 1"):
+        play.step(dice)
+    summary = words(umpire.latest(play.scenario, play.past).partition("<details")[0])
+    assert summary.count(". Nobody harmed.") == 2 and "not made" not in summary

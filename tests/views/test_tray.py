@@ -2,12 +2,14 @@
 
 import re
 from html import unescape
+from math import dist
 
 import pytest
 
 import wargame
 from tests.support import every_section
 from wargame.dice import Roller
+from wargame.render.layers import layers
 from wargame.views.panel import MORE
 
 
@@ -206,3 +208,43 @@ def test_the_arithmetic_comes_first_and_what_is_merely_in_order_is_folded():
     shown, _, folded = wargame.Panel("coc-turrets").working.value.partition("<details")
     assert words(shown).startswith("The arithmetic Before modifiers it takes 5+")
     assert "§15.1.1" in shown and "in sight" not in shown and "in sight" in folded
+
+
+def test_the_tray_says_whose_wound_is_being_rolled():
+    assert "Target 1 is hit. Now" in words(given("mg-traverse", "fire", "1").orders.tray.asking)
+
+
+def test_a_check_is_told_before_what_it_cost():
+    (panel := wargame.Panel("ir-uhu")).orders.give("swing")
+    panel.orders.give("sight", "3")
+    card = words(panel.orders.tray.telling)
+    assert "Sighting Check passed. Panther: commander exposed." in card
+
+
+def test_a_broken_lamp_goes_by_the_rig_that_was_chosen():
+    (panel := wargame.Panel("ir-damage")).set({"rig": "sperber"})
+    panel.orders.give("mishap", "15")
+    assert "Sperber: lamp out" in words(panel.orders.tray.telling)
+
+
+def test_a_piece_that_is_hit_is_not_offered_a_shot_without_a_word():
+    (panel := wargame.Panel("ir-blacklight")).orders.give("shoot-back", "1")
+    assert "Your rulebook says what the hit does to M46" in words(panel.verdict.value)
+
+
+def test_a_face_that_no_die_has_is_not_blamed_on_a_setting():
+    assert given("as-indirect", "fire", "6 6 9").tab.problem.startswith("Attack: a red die")
+
+
+def test_dice_typed_for_a_move_that_takes_none():
+    (panel := wargame.Panel("gw-movement")).set({"distance": 3})
+    panel.orders.tray.press("type", "5")
+    panel.orders.tray.press("enter")
+    assert panel.tab.problem == "No dice are needed here; remove '5'"
+
+
+def test_a_chance_is_not_written_over_a_piece():
+    panel = wargame.Panel("coc-infantry")
+    panel.set({"target.at": next(t.at for t in panel.situation.terrain if t.kind == "building")})
+    chances = [each.at for each in layers(panel.scene.boards[0]).labels if "%" in each.text]
+    assert chances and all(dist(at, panel.situation.target.at) > 2 for at in chances)

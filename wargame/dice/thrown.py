@@ -152,6 +152,8 @@ class Replay(Thrower):
             spare = quoted(" ".join(self.unused))
             if refusal:
                 raise InputError(f"{refusal} So no dice are rolled; remove {spare}", "dice")
+            if not any(each.dice for each in self.log):
+                raise InputError(f"no dice are needed here; remove {spare}", "dice")
             raise InputError(f"the rolls were over before {spare}; remove those", "dice")
 
 

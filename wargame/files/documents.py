@@ -57,7 +57,8 @@ def parse(content: bytes) -> Document:
     except UnicodeDecodeError:
         raise InputError("is not UTF-8 text; save it again as UTF-8") from None
     except (ValueError, RecursionError) as error:
-        raise InputError(f"is not valid TOML: {error}") from None
+        why = "is not valid TOML, so it is damaged or is not one of the workbook's files"
+        raise InputError(f"{why}: {error}") from None
     return check_format(document)
 
 

@@ -40,7 +40,8 @@ def in_words(section: Section[Any], situation: Situation, error: InputError) -> 
     problem, field = _PATH.sub(spelt_out, error.problem), error.field
     problem = _plainly(problem)
     # A number of a position has no label of its own.
-    name = field and (label(field) or label(field.rpartition(".")[0]))
+    # The tray's dice are not the setting of that name that some sections have.
+    name = field not in ("", "dice") and (label(field) or label(field.rpartition(".")[0]))
     return InputError(problem, name) if name else InputError(capitalised(problem))
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain
+from math import dist
 from typing import NamedTuple
 
 import numpy as np
@@ -49,7 +50,7 @@ def layers(board: Board, *, reveal: bool = True) -> Layers:
                 legend[shape.legend] = ink
             if isinstance(shape, Area) and shape.chance is not None:
                 chances += _chance_labels(shape, board)
-    pieces = tuple(each.at for each in board.handles if each.kind == "piece")
+    pieces = tuple(each.at for each in board.pieces)
     labels, ruler = placed((*labels, *chances), ruler, pieces, board.bounds)
     # `fromiter` is several times quicker than `np.array` on a list of pairs.
     flat = {ink: np.fromiter(chain.from_iterable(points[ink]), float) for ink in sorted(points)}
@@ -65,11 +66,10 @@ def _chance_labels(zone: Area, board: Board) -> Iterator[Label]:
             if part.area > room * part.length / 2:
                 middle = part.centroid
                 middle = middle if part.contains(middle) else part.point_on_surface()
-                yield Label(
-                    tuple(shapely.get_coordinates(middle)[0].tolist()),
-                    percent(zone.chance),
-                    reveals=True,
-                )
+                x, y = shapely.get_coordinates(middle)[0].tolist()
+                # It would hide a piece that stood there. The key still has it.
+                if all(dist(each.at, (x, y)) > each.radius + room for each in board.pieces):
+                    yield Label((x, y), percent(zone.chance), reveals=True)
 
 
 def _pen(ink: Ink) -> Ink:

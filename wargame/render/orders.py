@@ -54,31 +54,42 @@ def _pieces(section: Section[Any], situation: Situation) -> Iterator[tuple[str, 
 def card(told: Report, now: str) -> Markup:
     """`now` is how things stand, if the picture says."""
     rolls = [each for each in told.log if each.dice]
-    missed = len(rolls) == 1 and _in_short(rolls[0]) == "Miss."
-    headline = [*told.harm, now] if told.harm or not missed else ["Miss.", now]
-    if told.refused:
-        headline = []
+    lone = _in_a_word(rolls[0]) if len(rolls) == 1 else ""
+    harmed = told.harm and lone == "Hit."
+    headline = [] if told.refused else ["" if harmed else lone, *told.harm, now]
     folded = len(told.log) - _LAST_LINES if len(told.log) > _LAST_LINES + 2 else 0
     logs = {"earlier": html.log(told.log[:folded]), "log": html.log(told.log[folded:])}
     return render("card.html", told=told, headline=" ".join(headline).strip(), **logs)
 
 
-def _in_short(throw: Throw) -> str:
-    if throw.label.startswith("To hit") and throw.result.endswith("made"):
-        return "Miss." if throw.result.endswith("not made") else "Hit."
-    return f"{throw.label}: {throw.result}."
+def _in_a_word(throw: Throw) -> str:
+    """How a roll to hit or a Check went. Any other roll has more to tell."""
+    if not throw.result.endswith("made"):
+        return ""
+    made = not throw.result.endswith("not made")
+    if throw.label.startswith("To hit"):
+        return "Hit." if made else "Miss."
+    return f"{throw.label} {'passed' if made else 'failed'}." * throw.label.endswith("Check")
+
+
+def _so_far(log: Sequence[Throw]) -> str:
+    """The last roll or, if there has been one since, the remark that says what comes next."""
+    if not any(each.dice for each in log):
+        return ""
+    last = log[-1]
+    return (_in_a_word(last) or f"{last.label}: {last.result}.") if last.dice else last.label
 
 
 def asking(title: str, need: NeedDice) -> Markup:
     """The next roll, with a key for each face and, where one will do, for each total."""
-    roll, die, rolls = need.roll, need.pool[0], [each for each in need.log if each.dice]
+    roll, die = need.roll, need.pool[0]
     faces = list(dict.fromkeys(die.faces))
     sums = roll.sums  # They keep their room once a face has been tapped, so that nothing moves.
     return render(
         "asking.html",
         title=title,
         label=need.label,
-        last=_in_short(rolls[-1]) if rolls else "",
+        last=_so_far(need.log),
         asked=need.asked,
         roll=roll,
         fallen=need.fallen,

@@ -36,11 +36,12 @@ def _reasons(question: Question) -> Iterator[tuple[str, str]]:
     ruling, played = case.ruling, case.played if ask.rolled else None
     own = [(each.text, each.rule) for each in ruling.reasons if each.rule == question.rule]
     if played:
-        yield from own
         # The earlier rolls were only a way to get there, and the question did not give their faces.
         first = next((n for n, each in enumerate(played.log) if each.rule == question.rule), None)
         rolls = played.log[first:] if first is not None else () if played.need else played.log[-2:]
-        for each in rolls[-_LAST_ROLLS:]:
+        rolls = rolls[-_LAST_ROLLS:]
+        yield from (each for each in own if each[0] not in (roll.label for roll in rolls))
+        for each in rolls:
             yield ": ".join(filter(None, [each.label, each.result])), each.rule
         yield from [(f"{played.need.label}: {played.need.asked}.", "")] if played.need else ()
     elif not ruling.allowed:
@@ -60,6 +61,16 @@ def reasoning(question: Question) -> list[str]:
     clause = game_of(question.rule).clauses[question.rule]
     lines = [cited(*each) for each in ((clause.summary, clause.id), *_reasons(question))]
     return lines + [f"Not {question.letter(o)}: {o.why}" for o in question.options if o.why]
+
+
+def lesson_of(question: Question, letter: str) -> str:
+    """What there is to learn from a wrong answer, which may turn on a neighbouring rule."""
+    ruling = question.case.ruling
+    slip = next((o.why for o in question.options if question.letter(o) == letter), "")
+    if slip:
+        return f"The usual slip: {slip}"
+    clause = game_of(question.rule).clauses[question.rule]
+    return clause.summary if ruling.allowed else ruling.verdict
 
 
 def _heading(questions: Sequence[Question], seed: int) -> str:
@@ -101,7 +112,7 @@ def board_of(question: Question) -> Board | None:
     """The picture, without the title, which tells of the odds that a question leaves out."""
     for board in question.section.scene(question.situation).boards[:1]:
         shapes = [*question.told.marks, *board.shapes]
-        return replace(board, title="", shapes=shapes, handles=(), grips=(), tools=())
+        return replace(board.with_only(), title="", shapes=shapes)
     return None
 
 

@@ -24,11 +24,11 @@ class _Entry(NamedTuple):
 
 
 def index_html(entries: Iterable[Entry], *, searchable: bool = False) -> Markup:
-    """Terms and clauses, under a link to the page for each."""
+    """Terms, and clauses under a link to their page."""
     groups: dict[tuple[str, str], list[Entry]] = {}
     for each in entries:
-        page = each.about.section if isinstance(each.about, Clause) else next(iter(each.game.pages))
-        title = each.game.pages[page] if isinstance(each.about, Clause) else "terms"
+        page = each.about.section if isinstance(each.about, Clause) else ""
+        title = each.game.pages.get(page, "terms")
         groups.setdefault((f"{each.game.title}: {title}", page), []).append(each)
     listed = [(*heading, found) for heading, found in groups.items()]
     return render("clauses.html", groups=listed, searchable=searchable)

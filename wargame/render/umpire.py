@@ -15,7 +15,7 @@ from wargame.play.forecasts.chances import Advice
 from wargame.play.odds.outlook import Outlook
 from wargame.render import html, narration
 from wargame.render.environment import render
-from wargame.wording import capitalised, noted, percent
+from wargame.wording import capitalised, percent
 
 _WELL = "in good order"
 _FEW = 3
@@ -134,11 +134,17 @@ def latest(scenario: Setup, moments: Sequence[Moment]) -> Markup:
     """As `news`. Several orders, such as the workbook's whole turn, are summed up in one card."""
     if len(moments) < 3:
         return news(scenario, moments)
-    changes = harm(moments[0].battle, moments[-1].battle)
-    harmed = " ".join(each for each in changes if _WELL not in each) or "Nobody was harmed."
-    last_rolls = (next((t.result for t in m.log[::-1] if t.dice), "") for m in moments[1:])
-    titles = map(noted, (each.title for each in moments[1:]), last_rolls)
+    harmed = _harm_done(moments[0], moments[-1]) or "Nobody was harmed."
+    titles = []
+    for before, moment in pairwise(moments):
+        attacked = any(each.dice for each in moment.log) and needed(before, moment)
+        result = _harm_done(before, moment) or ("Nobody harmed." if attacked else "")
+        titles.append(f"{moment.title}. {result}".strip())
     return render("latest.html", harm=harmed, titles=titles, cards=news(scenario, moments))
+
+
+def _harm_done(before: Moment, after: Moment) -> str:
+    return " ".join(each for each in harm(before.battle, after.battle) if _WELL not in each)
 
 
 def outset(scenario: Setup, workbook: str) -> Markup:

@@ -1,10 +1,10 @@
 """Neutral things to draw. Pages, pictures and handouts are all made from these."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import dist
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, Self
 
 from shapely.geometry.base import BaseGeometry
 
@@ -123,6 +123,10 @@ class Board:
     """The unit of a ruler along the edges; "" for none."""
     handles: Sequence[Handle] = ()
     grips: Sequence[Grip] = field(default=(), compare=False)
+    fixed: bool = False
+    """Its pieces can be picked, but the rules do not let a hand move them."""
+    out_of_reach: Sequence[Handle] = ()
+    """The handles that have been taken away. Labels still keep off their pieces."""
     view: str = ""
     """Its name on the switch, where a scene has several boards."""
     terrain_at: Callable[[Point], str] = field(default=lambda _: "", compare=False)
@@ -130,6 +134,20 @@ class Board:
     tools: Sequence[Tool] = field(default=(), compare=False)
     locate: Callable[[Point], Any] | None = field(default=None, compare=False)
     """Turns a point on the board into a position as situations hold it, such as a hex."""
+
+    @property
+    def pieces(self) -> list[Handle]:
+        return [each for each in (*self.handles, *self.out_of_reach) if each.kind == "piece"]
+
+    def with_only(self, free: Set[str] = frozenset()) -> Self:
+        """With no tools, and only the handles and grips that change one of these paths."""
+        return replace(
+            self,
+            handles=[each for each in self.handles if each.path in free],
+            out_of_reach=[each for each in self.handles if each.path not in free],
+            grips=[each for each in self.grips if free & each.towards(each.at).keys()],
+            tools=(),
+        )
 
     def position(self, point: Point) -> Any:
         """Where a piece goes when it is dropped at the point."""

@@ -139,7 +139,7 @@ class BoardView:
     def _tips(self) -> Markup:
         """A finger has no hover to find the grips by."""
         kinds = {each.kind for each in self.board.grips}
-        tips = ["a piece to move it"] if self.board.handles else []
+        tips = ["a piece to move it"] if self.board.handles and not self.board.fixed else []
         tips += [words for kind, words in _GRIPS.items() if kind in kinds]
         line = Markup('<div class="wg-tips">Drag {}.</div>').format(", ".join(tips))
         return line if tips and not self._click else Markup()

@@ -34,6 +34,7 @@ class Case(Shown):
             title=self._title,
             picture=html.image(board_svg(self._scene.boards[0]), self._title),
             log=html.log(self._log),
+            usual=self._log and self._panel.house.differs(section.id),
             verdict=html.verdict(self._ruling, self._scene.now),
         )
 

@@ -47,7 +47,8 @@ class _Input:
         self.widget = self.fields[0]
         if self.fields[1:]:
             kind = "wg-point" if control.kind == "point" else "wg-dial"
-            self.widget = w.HBox(self.fields, _dom_classes=[kind], **plain())
+            hexes = ["wg-hex"] if kind == "wg-point" and control.item is int else []
+            self.widget = w.HBox(self.fields, _dom_classes=[kind, *hexes], **plain())
         self.switch = None
         if control.optional and control.kind != "choice":
             self.switch = w.Checkbox(description_allow_html=True, indent=False, **plain())

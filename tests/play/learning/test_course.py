@@ -3,7 +3,7 @@
 import os
 import re
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, pairwise
 from random import Random
 from statistics import median
 
@@ -18,7 +18,7 @@ from wargame.forms import controls
 from wargame.play.learning import tasks
 from wargame.play.learning.drills import Cases
 from wargame.play.learning.quiz import Examiner, sheet
-from wargame.render.quiz import question_lines
+from wargame.render.quiz import question_lines, reasoning
 
 THOROUGH = bool(os.getenv("THOROUGH"))
 every_game = pytest.mark.parametrize("game", list(catalogue.games()))
@@ -86,6 +86,7 @@ def test_each_drill_sets_questions_in_sentences(id):
                 lengths.append(len(f"{told.sentences} {told.prompt}".split()))
                 assert lengths[-1] <= 80 and len(text.split()) <= 170, text
                 assert not re.search(r"\(\d[\d.]*, \d", text) and ": " not in told.sentences, text
+                assert all(a != b for a, b in pairwise(reasoning(question))), text
                 assert answers.setdefault(told.words, question.answer.text) == question.answer.text
     assert median(lengths) < 45 and sum(each >= 60 for each in lengths) < len(lengths) / 10
 

@@ -52,7 +52,7 @@ def board(battle: Battle, move: Move | None = None, since: Battle | None = None)
             shapes += [Line(_TRAIL, trail, "Move"), Area(_TRAIL, ghost.shape)]
         if piece.fighting and any(piece.get(n) != blank for n, blank in piece.memory().items()):
             beside = ahead(ground.centre(piece.get("at")), 45, piece.radius + 0.3)
-            shapes.append(Area(_ACTED, disc(beside, 0.5, 8), "Has acted this turn"))
+            shapes.append(Area(_ACTED, disc(beside, 0.5, 8), f"Has acted this {setup.turn_name}"))
         handles.append(Handle(f"{unit.name}.at", ground.centre(piece.get("at")), piece.radius))
     grips = [g._replace(piece=name) for name, piece in battle.units.items() for g in piece.grips()]
     grips += [each._replace(piece=f"{GROUND}.{each.piece}") for each in table.grips]

@@ -109,11 +109,14 @@ def search(query: str) -> list[Entry]:
     wanted = [word for word in _words([query]) if word not in IGNORED]
     if query.strip() and not _words([query]):
         return []
-    return [
+    found = [
         entry
         for entry in entries()
         if all(any(word.startswith(start) for word in entry.words) for start in wanted)
     ]
+    # A game that has a term for it is the likeliest to be meant.
+    named = {each.game.id for each in found if isinstance(each.about, Term)}
+    return sorted(found, key=lambda each: each.game.id not in named)
 
 
 def clauses(found: Iterable[Entry]) -> list[Clause]:

@@ -53,14 +53,15 @@ def course(game: Game, progress: Progress) -> list[Standing]:
 
 
 def next_step(game: Game, progress: Progress) -> tuple[str, str] | None:
-    """A page, and what to do there. None if the final test is passed, or nothing is begun."""
+    """An address, and what to do there. None if the final test is passed, or nothing is begun."""
     pages = course(game, progress)
     if not any(each.complete or each.note for each in pages):
         return None
     for each in pages:
         if each.missed:
-            return each.page, f"Go over {counted(each.missed, 'missed rule')} in {each.title}"
+            missed = counted(each.missed, "missed rule")
+            return f"{each.page}.ipynb?quiz=1", f"Go over {missed} in {each.title}"
     if f"{game.id}-test" in progress:
         return None
     left = (each for each in pages if not each.complete)
-    return next(((each.page, noted(each.title, each.note)) for each in left), None)
+    return next(((f"{each.page}.ipynb", noted(each.title, each.note)) for each in left), None)

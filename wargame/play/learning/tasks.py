@@ -63,12 +63,14 @@ def _judged(section: Section[Any], goal: Goal, situation: Situation) -> Judged:
         return Judged(goal, _meets(goal, ruling) and _within(goal, ruling.chance), ruling.verdict)
     if (measure := ruling.measures.get(goal.measure)) is None:
         return Judged(goal, False, ruling.verdict)
-    if goal.outcome is None:
-        amount = measure.odds.mean()
-        now = f"{measure.title}: {average(amount)}{' on average' * (len(measure.odds.weights) > 1)}"
+    amount = measure.odds.mean() if goal.outcome is None else measure.odds[goal.outcome]
+    only, *others = measure.odds.weights
+    if not others:
+        now = f"{measure.title}: {spoken(only)}"
+    elif goal.outcome is None:
+        now = f"{measure.title}: {average(amount)} on average"
     else:
-        amount = measure.odds[goal.outcome]
-        now = f"{measure.title}, {spoken(goal.outcome)}: {percent(amount)}"
+        now = f"The chance is now {percent(amount)}"
     return Judged(goal, _meets(goal, ruling) and _within(goal, amount), now)
 
 

@@ -4,7 +4,7 @@ const ASK_AFTER = 700;
 const GIVE_UP_AFTER = 4000;
 const DOUBLE_CLICK = 400;
 const SLOW_DOUBLE_CLICK = 750;
-const OURS = ["s", "mine", "order", "dice", "game", "at", "mode", "workbook", "open"];
+const OURS = "s mine order dice game at mode workbook open test quiz find".split(" ");
 const served = () => Boolean(document.body.dataset.voila);
 
 function element(tag, className, text = "") {
@@ -226,7 +226,11 @@ function helpTheReader({ model, el, on, scope }) {
       block === "gently"
         ? inSight() || part()?.scrollIntoView({ block: "nearest" })
         : part()?.scrollIntoView({ block });
-    if (reveal) for (const wait of [30, 250]) setTimeout(scroll, wait);
+    const look = (tries) => {
+      if (part()) for (const wait of [0, 220]) setTimeout(scroll, wait);
+      else if (tries) setTimeout(look, 100, tries - 1);
+    };
+    if (reveal) setTimeout(look, 30, 20);
   });
 }
 

@@ -1,6 +1,5 @@
 """Worked examples: an order in the dice tray, with fixed dice and a sentence for each roll."""
 
-from dataclasses import replace
 from functools import cached_property
 
 from wargame.play.learning.tasks import stages
@@ -19,12 +18,12 @@ class Examples(Shown):
         self._example = self._listed[0]
         presses = {"example": self._open, "roll": lambda rolls: self._show(int(rolls))}
         self.chooser, self.tray = (Buttons(presses, panel.guarded) for _ in range(2))
-        self._list()
+        self._list(None)
         self.widget, self._text = page_part(self.chooser, styled=False), markup()
 
-    def _list(self) -> None:
+    def _list(self, chosen: int | None) -> None:
         self.chooser.html = keys(
-            Key(each.title, "example", str(n), "primary" if each is self._example else "")
+            Key(each.title, "example", str(n), "primary" if n == chosen else "")
             for n, each in enumerate(self._listed)
         )
 
@@ -38,7 +37,7 @@ class Examples(Shown):
 
     def _open(self, number: str) -> None:
         self._example = self._listed[int(number)]
-        self._list()
+        self._list(int(number))
         self._show(0)
         self._panel.tab.reveal(".wg-example", "start")
 
@@ -48,7 +47,7 @@ class Examples(Shown):
         now = (
             worked[rolls - 1].after if rolls else section.change(section.opening, example.position)
         )
-        self.board.show(replace(section.scene(now).boards[0], handles=(), grips=(), tools=()))
+        self.board.show(section.scene(now).boards[0].with_only())
         own = self._panel.house.differs(section.id)
         self._text.value = shown.setting(section.id, example, usual=own)
         self.tray.html = shown.rolls(section, worked, rolls)

@@ -1,5 +1,7 @@
 """The index of every clause, and each game's one-page reference."""
 
+from urllib.parse import urlencode
+
 import ipywidgets as w
 
 from wargame.core import catalogue, checks
@@ -17,17 +19,22 @@ from wargame.views.widgets import markup, plain, row
 
 class ClauseIndex(Shown):
     def __init__(self, query: str) -> None:
+        self.tab = Tab("rules-index")
         self.query = w.Text(
-            query, description="Search", placeholder="shock, 15.1, assault cover", **plain()
+            self.tab.query.get("find", query),
+            description="Search",
+            placeholder="shock, 15.1, assault cover",
+            **plain(),
         )
         self.query.observe(lambda _: self._search(), "value")
         self.results = markup("", "wg-results")
-        self.widget = page_part(Tab("rules-index"), row(self.query), self.results)
+        self.widget = page_part(self.tab, row(self.query), self.results)
         self._search()
 
     def _search(self) -> None:
         def show() -> None:
-            self.results.value = reference.index_html(search(self.query.value))
+            self.results.value = reference.index_html(search(words := self.query.value))
+            self.tab.address = words and f"?{urlencode({'find': words})}"
 
         attempt(show, lambda problem: setattr(self.results, "value", html.problem(problem)))
 

@@ -1,7 +1,9 @@
 """Questions on a page, one at a time: a section's quiz, and a game's final test."""
 
+import re
 from collections.abc import Callable
 from functools import cached_property, partial
+from random import randrange
 
 from wargame import rules
 from wargame.core.catalogue import game_of
@@ -23,6 +25,8 @@ from wargame.views.widgets import Widget, box, button, markup, reveal, row, togg
 
 _STILL = 3
 """How many questions a notebook shows when it has no kernel."""
+_TESTS = 10**6
+_KEPT = rf"([0-9]{{1,6}})([{LETTERS}]*)"
 
 
 class Sitting:
@@ -42,7 +46,7 @@ class Sitting:
             button("", partial(attempt, partial(self._answer, place), tab.complain))
             for place in range(len(LETTERS))
         ]
-        self._after = row(*after)
+        self._after = box(after, "wg-row", "wg-after")
         side = [self.asked, box(self.choices, "wg-choices"), self.marking, self._after]
         parts = [self.score, self.board.widget, box(side, "wg-stack")]
         self.widget = box(parts, "wg-lesson", "wg-quiz")
@@ -73,7 +77,7 @@ class Sitting:
             self.marking.value = shown.marking_html(self.question, option)
             self._catch_up()
             self._answered(option)
-            self._tab.reveal(".wg-quiz .widget-html:has(.wg-marking)")
+            self._tab.reveal(".wg-quiz .wg-after")
 
 
 class Quiz(Shown):
@@ -84,12 +88,16 @@ class Quiz(Shown):
         self.start = button("Start the quiz", partial(panel.guarded, self._begin), primary=True)
         self._waiting = markup()
         self.widget = page_part(row(self.start, self._waiting), styled=False)
+        self._sent_here = "quiz" in panel.tab.query
         panel.progress.followers.append(self._count_missed)
 
     def _count_missed(self) -> None:
         marks, clauses = self._panel.progress.marks, self._panel.section.lesson.clauses
         missed = any(marks.get(each.id) == "missed" for each in clauses)
         self._waiting.value = "It begins with what you missed last time." if missed else ""
+        if self._sent_here:  # Only now has the browser said what was missed.
+            self._sent_here = False
+            self.start.click()
 
     @property
     def _opening(self) -> Situation:
@@ -155,45 +163,63 @@ class FinalTest(Shown):
             button(label, partial(attempt, press, self.tab.complain), primary=True)
             for label, press in (("Start the test", self._begin), ("Go on", self._go_on))
         )
-        self._missed: list[Question] = []
+        self._seed, self._chosen = 0, ""
+        """Which test it is, and the letter of each answer so far. The address keeps them."""
         self._questions: list[Question] = []
-        self.result, self._place = markup(problem), 0
+        self.result = markup(problem)
         self.sitting = Sitting(self.tab, self.progress, self._mark, self.next)
         reveal(self.sitting.widget, False)
         parts = self.result, row(self.start), self.sitting.widget, markup(self._battle)
         self.widget = page_part(self.tab, self.progress, *parts)
+        if kept := re.fullmatch(_KEPT, self.tab.query.get("test", "")):
+            attempt(partial(self._sit, int(kept[1]), kept[2]), self.tab.complain)
 
     @property
     def _battle(self) -> str:
         return render("battle.html", game=self._game)
 
-    def _set(self, seed: int | None) -> list[Question]:
+    def _set(self, seed: int) -> list[Question]:
         return final_test(self._game, seed, lambda s: self._house.applied_to(corrected(s)))
 
     def _begin(self) -> None:
-        self._questions = self._set(None if for_a_reader() else 0)
-        self._missed, self._place, self.result.value = [], 0, ""
+        self._sit(randrange(_TESTS) if for_a_reader() else 0, "")
+
+    def _sit(self, seed: int, chosen: str) -> None:
+        self._seed, self._questions, self.result.value = seed, self._set(seed), ""
+        self._keep(chosen)
         self._go_on()
 
+    def _keep(self, chosen: str) -> None:
+        self._chosen, self.tab.address = chosen, f"?test={self._seed}{chosen}"
+
     def _mark(self, option: Option) -> None:
-        self._missed += [] if option.right else [self.sitting.question]
+        self._keep(self._chosen + self.sitting.question.letter(option))
+        if len(self._chosen) == len(self._questions) and self._right >= PASS_MARK:
+            self.progress.mark({f"{self._game.id}-test": "passed"})
+
+    @property
+    def _slips(self) -> list[tuple[Question, str]]:
+        given = zip(self._questions, self._chosen, strict=False)
+        return [(each, letter) for each, letter in given if letter != each.letter(each.answer)]
+
+    @property
+    def _right(self) -> int:
+        return len(self._questions) - len(self._slips)
 
     def _go_on(self) -> None:
-        self._place += 1
-        total, over = len(self._questions), self._place > len(self._questions)
-        reveal(self.start, over)
+        total, done = len(self._questions), len(self._chosen)
+        reveal(self.start, over := done >= total)
         reveal(self.sitting.widget, not over)
         if not over:
-            self.sitting.ask(question := self._questions[self._place - 1])
-            where = f"Question {self._place} of {total}: {question.section.lesson.title}"
+            self.sitting.ask(question := self._questions[done])
+            where = f"Question {done + 1} of {total}: {question.section.lesson.title}"
             self.sitting.score.value = html.note(where)
             self.tab.reveal(".wg-quiz")
             return
-        if passed := (right := total - len(self._missed)) >= PASS_MARK:
-            self.progress.mark({f"{self._game.id}-test": "passed"})
-        missed = [(each.section.lesson, self._game.clauses[each.rule]) for each in self._missed]
+        missed = [(each.section.lesson, shown.lesson_of(each, n)) for each, n in self._slips]
+        right = self._right
         self.result.value = render(
-            "result.html", passed=passed, right=right, of=total, missed=missed
+            "result.html", passed=right >= PASS_MARK, right=right, of=total, missed=missed
         )
         update(self.start, description="Take another")
         self.tab.reveal(".wg-result")

@@ -1,7 +1,6 @@
 """Tasks on the table: move the pieces until the resolver finds every goal met."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any
 
@@ -137,7 +136,5 @@ class Attempt:
             self._panel.progress.mark({self._owner.key(task): "done"})
 
     def _draw(self) -> None:
-        board, free = self._section.scene(self.situation).boards[0], self.task.change.keys()
-        handles = [each for each in board.handles if each.path in free]
-        grips = [each for each in board.grips if free & each.towards(each.at).keys()]
-        self.board.show(replace(board, handles=handles, grips=grips, tools=()))
+        board = self._section.scene(self.situation).boards[0]
+        self.board.show(board.with_only(self.task.change.keys()))

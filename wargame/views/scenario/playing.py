@@ -180,6 +180,7 @@ class Playing:
                 yield partial(show, play)
             stays = "The workbook has no order to give." if play is start.play else ""
             yield partial(setattr, self.word, "value", stays)
+            yield partial(table.tab.reveal, ".wg-orders")
 
         self.word.value = "The workbook is thinking…"
         table.work(job)
@@ -288,7 +289,7 @@ class Playing:
             capitalised(heading), self.listed, self._hinted, in_full=bool(self._ways)
         )
         chosen = name in battle.units
-        mobile = not chosen and any(moving.reach(battle, each) for each in battle.units)
+        mobile = not chosen and _can_drag(battle)
         invite = html.note(f"Pick a unit for its orders{', or drag it to move it' * mobile}.")
         if (play := self._table.play).now.free and not (play.at or chosen):
             invite += umpire.outset(play.scenario, self.workbook.path)
@@ -310,7 +311,8 @@ class Playing:
         if self.umpire.value:
             return board
         units = [each for each in board.handles if each.kind == "piece"]
-        return replace(board, handles=units, grips=(), terrain_at=lambda _: "")
+        fixed = not _can_drag(now)
+        return replace(board, handles=units, grips=(), fixed=fixed, terrain_at=lambda _: "")
 
     def _in_hand(self) -> Move | None:
         game, play = self._table.game, self._table.play
@@ -321,6 +323,10 @@ class Playing:
             aimed.sort(key=lambda each: (not each.is_the_question, bool(each.refusal)))
             return Move.giving(aimed[0].cast) if aimed else None
         return play.next.line.moves[0] if play.next else None
+
+
+def _can_drag(battle: Battle) -> bool:
+    return any(moving.reach(battle, each) for each in battle.units)
 
 
 class AnotherOrder:

@@ -1,4 +1,4 @@
-// What every served page does, with or without widgets: its theme, and its goodbye.
+// What every served page does, with or without widgets: its theme, its terms, and its goodbye.
 {
   const root = document.documentElement;
   const dark = matchMedia("(prefers-color-scheme: dark)");
@@ -14,6 +14,14 @@
     localStorage.setItem("wargame-theme", root.classList.contains("wg-dark") ? "light" : "dark");
     paint();
   });
+
+  // A term near the foot of the screen is explained above its line.
+  for (const name of ["pointerover", "focusin"]) {
+    addEventListener(name, ({ target }) => {
+      const term = target.closest?.(".wg-term");
+      term?.classList.toggle("wg-above", term.getBoundingClientRect().bottom > innerHeight - 190);
+    });
+  }
 
   // Voilà ends a kernel on `beforeunload`, which an iPhone never sends.
   addEventListener("pagehide", () => {
