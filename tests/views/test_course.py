@@ -303,6 +303,7 @@ def test_the_template_gives_its_allowed_words_and_still_reads_cleanly():
         ("Machine-guns", "mg.rate"),
         ("wide tracks", "gw.push-rough"),
         ("mortars", "as.indirect"),
+        ("fix my tank", "gw.repair"),
         ("stuck in mud", "gw.landship-bog"),
         ("infantry attack tank", "gw.assault-holds"),
         ("shock", "coc.bail-out"),
@@ -328,3 +329,17 @@ def test_a_game_that_was_begun_before_a_correction_does_not_call_its_old_number_
     table.playing.auto.value = True
     table.playing.give(table.battle.orders()[0].action)
     assert "checked" not in table.playing.tray.telling and "keeps 1 number" in table.briefing.value
+
+
+def test_a_game_that_keeps_a_units_old_figures_says_so(reader):
+    begun = wargame.scenario("coc-first")
+    sherman = next(row.id for row in checking.rows("coc") if row.label == "Sherman")
+    wargame.Rulebook().check(sherman, ap="12")
+    assert "keeps unit figures" in wargame.Player(begun).briefing.value
+    assert "keeps" not in wargame.Player("coc-first").briefing.value
+
+
+def test_the_rulebook_comes_back_at_the_same_game(monkeypatch):
+    (book := wargame.Rulebook()).game.widget.value = "mg"
+    served_at(monkeypatch, book.tab.address)
+    assert wargame.Rulebook().game.path == "mg"

@@ -582,4 +582,22 @@ def test_the_summary_of_several_orders_gives_what_each_did():
     for dice in ("1 1", "1 1"):
         play.step(dice)
     summary = words(umpire.latest(play.scenario, play.past).partition("<details")[0])
-    assert summary.count(". Nobody harmed.") == 2 and "not made" not in summary
+    assert summary.count(". Miss.") == 2 and "not made" not in summary
+
+
+def test_a_tank_that_cannot_move_has_no_reach_and_its_repair_is_told():
+    table = wargame.Player("gw-first")
+    table.set({"Male 1.markers": 1})
+    table.pick("Male 1")
+    assert "furthest" not in table.board.key.value
+    press(table, "Repair")
+    roll(table, "6")
+    assert "furthest" in table.board.key.value
+    summary = umpire.latest(table.scenario, table.play.past).partition("<details")[0]
+    assert "Repair. Male 1: in good order." in words(summary)
+
+
+def test_roll_for_me_outlasts_a_reload(served):
+    (table := served("?open=coc-first")).playing.auto.value = True
+    press(table, "End the Phase")
+    assert served(table.tab.address).playing.auto.value

@@ -229,7 +229,7 @@ def test_a_broken_lamp_goes_by_the_rig_that_was_chosen():
 
 def test_a_piece_that_is_hit_is_not_offered_a_shot_without_a_word():
     (panel := wargame.Panel("ir-blacklight")).orders.give("shoot-back", "1")
-    assert "Your rulebook says what the hit does to M46" in words(panel.verdict.value)
+    assert "See your rulebook for the hit that M46 took" in words(panel.verdict.value)
 
 
 def test_a_face_that_no_die_has_is_not_blamed_on_a_setting():
@@ -248,3 +248,14 @@ def test_a_chance_is_not_written_over_a_piece():
     panel.set({"target.at": next(t.at for t in panel.situation.terrain if t.kind == "building")})
     chances = [each.at for each in layers(panel.scene.boards[0]).labels if "%" in each.text]
     assert chances and all(dist(at, panel.situation.target.at) > 2 for at in chances)
+
+
+@pytest.mark.parametrize(
+    ("id", "piece", "offered", "moot"),
+    [("gw-movement", "tank", "markers", "bogged"), ("ir-infantry", "operator", "weapon", "cupola")],
+)
+def test_a_piece_is_not_offered_what_its_kind_cannot_have(id, piece, offered, moot):
+    (settings := wargame.Panel(id).drawer(MORE)).refresh(piece)
+    assert settings.form.field(f"{piece}.{offered}")
+    with pytest.raises(KeyError):
+        settings.form.field(f"{piece}.{moot}")

@@ -45,6 +45,11 @@ class Piece(Model):
     def caption(self) -> str:
         return noted(self.called, self.condition)
 
+    @property
+    def moot(self) -> tuple[str, ...]:
+        """The fields that mean nothing for a piece of its kind, which its form leaves out."""
+        return ()
+
     def token(self, *, enemy: bool) -> list[Shape]:
         """What it looks like on the table, with its `caption`."""
         raise NotImplementedError

@@ -48,9 +48,11 @@ def layers(board: Board, *, reveal: bool = True) -> Layers:
             points.setdefault(ink, []).extend(traced)
             if shape.legend:
                 legend[shape.legend] = ink
-            if isinstance(shape, Area) and shape.chance is not None:
+            # Among hexes, a zone's figure would pass for that of whatever it is beside.
+            if isinstance(shape, Area) and shape.chance is not None and not board.locate:
                 chances += _chance_labels(shape, board)
-    pieces = tuple(each.at for each in board.pieces)
+    tips = (each.at for each in board.grips if each.kind == "beam")
+    pieces = (*(each.at for each in board.pieces), *tips)
     labels, ruler = placed((*labels, *chances), ruler, pieces, board.bounds)
     # `fromiter` is several times quicker than `np.array` on a list of pairs.
     flat = {ink: np.fromiter(chain.from_iterable(points[ink]), float) for ink in sorted(points)}

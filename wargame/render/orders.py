@@ -53,13 +53,17 @@ def _pieces(section: Section[Any], situation: Situation) -> Iterator[tuple[str, 
 
 def card(told: Report, now: str) -> Markup:
     """`now` is how things stand, if the picture says."""
-    rolls = [each for each in told.log if each.dice]
-    lone = _in_a_word(rolls[0]) if len(rolls) == 1 else ""
-    harmed = told.harm and lone == "Hit."
-    headline = [] if told.refused else ["" if harmed else lone, *told.harm, now]
+    headline = "" if told.refused else f"{upshot(told.log, told.harm)} {now}"
     folded = len(told.log) - _LAST_LINES if len(told.log) > _LAST_LINES + 2 else 0
     logs = {"earlier": html.log(told.log[:folded]), "log": html.log(told.log[folded:])}
-    return render("card.html", told=told, headline=" ".join(headline).strip(), **logs)
+    return render("card.html", told=told, headline=headline.strip(), **logs)
+
+
+def upshot(log: Sequence[Throw], harm: Sequence[str]) -> str:
+    """What an order came to: how its one roll went, if that is not plain from the harm."""
+    rolls = [each for each in log if each.dice]
+    lone = _in_a_word(rolls[0]) if len(rolls) == 1 else ""
+    return " ".join(["" if harm and lone == "Hit." else lone, *harm]).strip()
 
 
 def _in_a_word(throw: Throw) -> str:
@@ -72,8 +76,8 @@ def _in_a_word(throw: Throw) -> str:
     return f"{throw.label} {'passed' if made else 'failed'}." * throw.label.endswith("Check")
 
 
-def _so_far(log: Sequence[Throw]) -> str:
-    """The last roll or, if there has been one since, the remark that says what comes next."""
+def so_far(log: Sequence[Throw]) -> str:
+    """The last roll or, if there has been one since, the last remark."""
     if not any(each.dice for each in log):
         return ""
     last = log[-1]
@@ -89,7 +93,7 @@ def asking(title: str, need: NeedDice) -> Markup:
         "asking.html",
         title=title,
         label=need.label,
-        last=_so_far(need.log),
+        last=so_far(need.log),
         asked=need.asked,
         roll=roll,
         fallen=need.fallen,

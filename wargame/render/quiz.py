@@ -7,7 +7,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from wargame.core.catalogue import citation, game_of
+from wargame.core.catalogue import Clause, citation, game_of
 from wargame.play.learning.questions import LETTERS, Option, Question
 from wargame.render import html
 from wargame.render.environment import render, stylesheet
@@ -63,14 +63,13 @@ def reasoning(question: Question) -> list[str]:
     return lines + [f"Not {question.letter(o)}: {o.why}" for o in question.options if o.why]
 
 
-def lesson_of(question: Question, letter: str) -> str:
-    """What there is to learn from a wrong answer, which may turn on a neighbouring rule."""
-    ruling = question.case.ruling
+def lesson_of(question: Question, letter: str) -> Clause:
+    """The clause that a wrong answer went against, which may not be the one that was set."""
+    ruling, clauses = question.case.ruling, game_of(question.rule).clauses
     slip = next((o.why for o in question.options if question.letter(o) == letter), "")
-    if slip:
-        return f"The usual slip: {slip}"
-    clause = game_of(question.rule).clauses[question.rule]
-    return clause.summary if ruling.allowed else ruling.verdict
+    rules = [each.rule for each in question.section.lesson.teaching.mistakes if each.text in slip]
+    rules += [] if ruling.allowed else [ruling.reasons[0].rule]
+    return clauses[next((each for each in rules if each in clauses), question.rule)]
 
 
 def _heading(questions: Sequence[Question], seed: int) -> str:

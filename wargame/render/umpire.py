@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
+from wargame.core.hints import Attacks
 from wargame.core.piece import Piece
 from wargame.play.battle import Battle, Play
 from wargame.play.battle.orders import UnitOrder
@@ -15,6 +16,7 @@ from wargame.play.forecasts.chances import Advice
 from wargame.play.odds.outlook import Outlook
 from wargame.render import html, narration
 from wargame.render.environment import render
+from wargame.render.orders import so_far, upshot
 from wargame.wording import capitalised, percent
 
 _WELL = "in good order"
@@ -134,17 +136,18 @@ def latest(scenario: Setup, moments: Sequence[Moment]) -> Markup:
     """As `news`. Several orders, such as the workbook's whole turn, are summed up in one card."""
     if len(moments) < 3:
         return news(scenario, moments)
-    harmed = _harm_done(moments[0], moments[-1]) or "Nobody was harmed."
-    titles = []
-    for before, moment in pairwise(moments):
-        attacked = any(each.dice for each in moment.log) and needed(before, moment)
-        result = _harm_done(before, moment) or ("Nobody harmed." if attacked else "")
-        titles.append(f"{moment.title}. {result}".strip())
+    changes = harm(moments[0].battle, moments[-1].battle)
+    harmed = " ".join(each for each in changes if _WELL not in each) or "Nobody was harmed."
+    titles = (f"{each.title}. {_came_to(before, each)}" for before, each in pairwise(moments))
     return render("latest.html", harm=harmed, titles=titles, cards=news(scenario, moments))
 
 
-def _harm_done(before: Moment, after: Moment) -> str:
-    return " ".join(each for each in harm(before.battle, after.battle) if _WELL not in each)
+def _came_to(before: Moment, moment: Moment) -> str:
+    if told := upshot(moment.log, [*harm(before.battle, moment.battle)]):
+        return told
+    cast = moment.move.order if moment.move else None
+    attacked = cast and isinstance(cast.order.hint, Attacks) and not moment.refusal
+    return "Nobody harmed." if attacked else so_far(moment.log)
 
 
 def outset(scenario: Setup, workbook: str) -> Markup:

@@ -81,10 +81,10 @@ def outline(ink: Ink, at: Hex, legend: str = "") -> Line:
     return Line(ink, [*ring, ring[0]], legend)
 
 
-def name_tag(at: Hex, text: str) -> Label:
-    """A name just below the piece in a hex."""
-    x, y = centre(at)
-    return Label((x, y - WIDTH * 0.52), text, or_above=WIDTH * 1.04)
+def name_tag(at: Hex, text: str, heading: float = 0) -> Label:
+    """A name just below the piece in a hex, or above one whose nose would be in the way."""
+    (x, y), drop = centre(at), WIDTH * 0.52 * (-1 if 110 < heading < 250 else 1)
+    return Label((x, y - drop), text, or_above=2 * drop)
 
 
 def sight_rings(sight: Sight) -> list[Line]:

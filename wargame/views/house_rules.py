@@ -5,6 +5,7 @@ from markupsafe import Markup
 from wargame import rules
 from wargame.core import checks
 from wargame.core.model import Model
+from wargame.core.piece import corrected
 from wargame.core.situation import Situation
 from wargame.errors import InputError
 from wargame.files import documents, house_rules
@@ -12,7 +13,7 @@ from wargame.files.house_rules import HouseRules, M
 from wargame.render import html
 from wargame.render.learning import in_force_html
 from wargame.views.display import for_a_reader
-from wargame.wording import counted
+from wargame.wording import counted, those_that_apply
 
 _KEPT = Markup('<p class="wg-house">This game keeps {} that your rulebook has otherwise.</p>')
 
@@ -53,5 +54,7 @@ def house_rules_notice(target: Model) -> Markup:
     # A game that was begun before a value was checked keeps its own, which is not a checked one.
     kept = [id for id, each in vouched.items() if own.get(id, each.value) != each.value]
     checks.take_up({id: each for id, each in vouched.items() if id not in kept})
-    notice = _KEPT.format(counted(len(kept), "number")) if kept else Markup()
+    stale = {counted(len(kept), "number"): kept, "unit figures": corrected(ruled) is not ruled}
+    told = " and ".join(those_that_apply(stale))
+    notice = _KEPT.format(told) if told else Markup()
     return problem or in_force_html(mine, ruled) + notice

@@ -5,6 +5,7 @@ from typing import Any, Protocol
 
 from wargame.core.fields import Control
 from wargame.core.model import Model
+from wargame.core.piece import Piece
 from wargame.forms import adding, controls
 from wargame.views.form import Form, Row
 from wargame.views.picker import Picker
@@ -87,7 +88,9 @@ class Settings:
 
     def _rows(self, part: Control) -> list[Row]:
         inside = controls.parts(part) if part.kind == "group" else [part]
-        own = (each for each in inside if each.kind not in ("group", "list"))
+        moot = part.value.moot if isinstance(part.value, Piece) else ()
+        plain = (each for each in inside if each.kind not in ("group", "list"))
+        own = (each for each in plain if each.path.rpartition(".")[2] not in moot)
         rows = [Row(each, _heading(each)) for each in own if not self._fixed(each.path)]
         return sorted(rows, key=lambda row: _HEADINGS.index(row.heading))
 

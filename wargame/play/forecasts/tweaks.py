@@ -8,6 +8,7 @@ from math import ceil, dist
 from typing import Any, NamedTuple
 
 from wargame.core.fields import NUMERIC, Control
+from wargame.core.piece import Unit
 from wargame.errors import InputError, quoted, unknown
 from wargame.forms.controls import field_at
 from wargame.play.battle import editing, limits
@@ -88,7 +89,9 @@ def sweepable(scenario: Scenario) -> dict[str, str]:
     for unit in scenario.units:
         for name, control in unit.fields.controls().items():
             plain = control.kind in (*NUMERIC, "choice") and not control.optional
-            if name == "unit" or (plain and not (control.wear or control.memory)):
+            # Another kind would bring another unit with it, unnamed.
+            kind = isinstance(unit.fields, Unit) and name == unit.fields.kind_key
+            if name == "unit" or (plain and not (kind or control.wear or control.memory)):
                 found[f"{unit.name}.{name}"] = f"{unit.name}: {control.label}"
     return found
 

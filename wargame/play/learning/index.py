@@ -18,7 +18,7 @@ WORD = r"\d+(?:\.\d+)+|[a-z0-9]+"
 LONGEST = 200
 IGNORED = frozenset(
     {"a", "an", "and", "are", "at", "can", "do", "does", "for", "how", "i", "in", "is", "it"}
-    | {"my", "of", "on", "rule", "rules", "the", "to", "what", "when", "with"}
+    | {"far", "my", "of", "on", "rule", "rules", "the", "to", "what", "when", "with"}
 )
 _SPELLINGS = (
     *(("our", "or"), ("ence", "ense"), ("bre", "ber"), ("tre", "ter"), ("oeuvre", "euver")),

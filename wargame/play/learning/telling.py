@@ -22,6 +22,8 @@ from wargame.table import hexes
 from wargame.table.angles import ahead, bearing, turn
 from wargame.wording import capitalised, counted, inches, signed, spoken
 
+_SHORT = 8
+"""A tape shorter than this has no room for its label between its two pieces."""
 _TAPE = inks.Ink(44, stroke=inks.PURPLE, width=2, dashed=True)
 _PROTRACTOR = inks.Ink(44, stroke=inks.PURPLE, width=2)
 
@@ -128,6 +130,8 @@ class _Teller:
         on_hexes = isinstance(self._situation, HexGround)
         text = counted(hexes.distance(*ends), "hex", "hexes") if on_hexes else inches(dist(*ends))
         label = ahead(start, bearing(start, end), dist(start, end) * 0.65)
+        if dist(start, end) < _SHORT:
+            label = (start[0] + end[0]) / 2, min(start[1], end[1]) - _SHORT / 3
         self.marks += [Line(_TAPE, [start, end]), Label(label, text)]
         return _Said(text)
 

@@ -299,7 +299,9 @@ def _listed(numbers: list[int]) -> str:
 
 
 def draw_vehicles(s: VehicleFire, ruling: Ruling) -> Scene:
-    shapes = [s.line_of_fire(s.vehicle.at), *s.gunner.token(enemy=False)]
+    rifleman = s.attack == "single-round" and not s.gunner.name
+    firer = s.gunner.model_copy(update={"name": "Firearm"}) if rifleman else s.gunner
+    shapes = [s.line_of_fire(s.vehicle.at), *firer.token(enemy=False)]
     shapes += s.vehicle.token(enemy=True)
     charts = []
     if s.attack != "single-round" and s.vehicle.status == "running":
@@ -331,8 +333,6 @@ def _chase(s: VehicleFire, traverses: int | None) -> Iterator[Shape]:
         region = hexart.region(filter(s.map.holds, zone))
         ink, name = (_TRAVERSE, "Reach of each traverse") if number else (_BURST, "Lethal zone")
         yield from (Area(ink, region, name), Area(_ZONE_EDGE, region))
-        if number and s.map.holds(zone[1]):
-            yield hexart.name_tag(zone[1], f"traverse {number}")._replace(reveals=True)
     followed = 0 if refusal(check_speed, book, vehicle.speed, True) else traverses or 0
     for phase in range(1, max(_PHASES, traverses or 0) + 1) if moved else ():
         if s.map.holds(at := hexes.step(vehicle.at, side, phase * moved)):

@@ -86,7 +86,7 @@ def pace(book: Book, speed: float) -> int:
 def check_speed(book: Book, speed: float, hit: bool) -> None:
     """Refuse a traverse that cannot stay with a vehicle, which may have been `hit` already."""
     if speed > (most := book.number("mg.speed.onto")):
-        text = f"At {speed:g} kph, over {most}, it outruns a traverse and takes a new action."
+        text = f"At {speed:g} kph, over {most}, it outruns a traverse: the gunner must aim afresh."
         raise Forbidden("mg.fast-vehicle", text)
     if hit and speed >= (below := book.number("mg.speed.follow")):
         text = f"A vehicle that was hit can be followed only below {below} kph, not at {speed:g}."

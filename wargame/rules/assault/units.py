@@ -134,7 +134,7 @@ class Piece(Unit):
             ink, tilt = _MARKERS[self.marker]
             legend = f"{self.marker.capitalize()} marker"
             shapes.append(Area(ink, corners(ahead(at, 315, 1.2), tilt, 0.8, 0.8), legend))
-        return [*shapes, hexart.name_tag(self.at, self.caption)]
+        return [*shapes, hexart.name_tag(self.at, self.caption, 0 if self.on_foot else facing)]
 
     def grips(self) -> list[Grip]:
         def turned(towards: int, _: float) -> dict[str, int]:

@@ -125,7 +125,7 @@ def penetrate(dice: Dice, strike: Strike) -> Effect:
         dice.say("The armour saves more than struck: no effect.", "coc.armour-roll")
         return SAVED
     table = strike.effects[min(net, len(strike.effects) - 1)]
-    effect, rolled = dice.look_up(f"Effect of {net} net", rule, table), 0
+    effect, rolled = dice.look_up(f"Effect of {counted(net, 'net hit')}", rule, table), 0
     if effect.name in _BACKING_DICE:
         rolled = dice.total("Backing off", rule, _BACKING_DICE[effect.name])
         dice.say(f'The target must back off {rolled}".', rule)

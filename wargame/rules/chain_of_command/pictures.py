@@ -68,6 +68,7 @@ _COLOURS = {
 """For each weapon's own arc, and for the ground that it reaches by turning first."""
 
 _SUPPRESS_ONLY = inks.zone(inks.ORANGE)
+_STRETCH = inks.Ink(44, stroke=inks.RED, width=2.5)
 _PLANNED_MARKER = inks.MARKER._replace(layer=54, opacity=0.45, dashed=True, reveals=True)
 
 _PLANNED_CLOUD = inks.SMOKE._replace(layer=35, stroke=inks.BLACK, opacity=0.6, reveals=True)
@@ -352,6 +353,7 @@ def _frontage(s: Suppression, book: Book, stretch: Block) -> Iterator[Shape]:
     template = stretch._replace(width=most, length=stretch.length + 2)
     yield Area(inks.TEMPLATE, template.corners, f'{most:g}" of frontage')
     behind = ahead(stretch.centre, stretch.heading, -template.length / 2 - 0.8)
+    yield Area(_STRETCH, stretch.corners, "The stretch")
     yield Label(behind, inches(stretch.width, most))
 
 
@@ -361,7 +363,8 @@ def _gap(book: Book, teams: list[Point]) -> Iterator[Shape]:
         yield Area(inks.TEMPLATE, circle(teams[0], most), f'{most:g}" from the first team')
     if teams[1:]:
         (x1, y1), (x2, y2) = teams
-        yield Label(((x1 + x2) / 2, min(y1, y2) - 2.6), f"{inches(dist(*teams), most)} apart")
+        below = (x1 + x2) / 2, min(y1, y2) - 2.6
+        yield Label(below, f"{inches(dist(*teams), most)} apart", reveals=True)
 
 
 def _reply_chart(s: Suppression, book: Book) -> Chart:

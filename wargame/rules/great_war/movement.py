@@ -36,6 +36,7 @@ from wargame.kit import (
     limits,
     moving,
     percent,
+    refusal,
     spoken,
 )
 from wargame.rules.great_war import damage
@@ -394,7 +395,7 @@ _ADVANCES = Marches(
     _barred,
     berth=lambda platoon: hypot(platoon.length, platoon.width) / 2,
     towards=_towards,
-    reach=lambda platoon, _: 0 if platoon.moved else platoon.movement,
+    reach=lambda platoon, _: 0 if refusal(_check_free, platoon) else platoon.movement,
 )
 _MENDS = Routine(
     When((*_HARM, "repaired"), lambda p, _: damage.condition_of(p) != UNHARMED and not p.repaired),

@@ -119,8 +119,8 @@ def _moves(s: Movement) -> list[Shape]:
     legend = "End of each turn, not pushing" if s.tank.is_tank else "End of each turn"
     for turn, end in enumerate(ends[1:], 1):
         shapes.append(Line(inks.TEMPLATE, _across(s, end, _HALF_LANE), legend))
-        if len(ends) <= _MOST_NUMBERED + 1:
-            beside, _ = _across(s, end, _HALF_LANE + 1.3)
+        beside, _ = _across(s, end, _HALF_LANE + 1.3)
+        if len(ends) <= _MOST_NUMBERED + 1 and shapely.contains_xy(s.table.outline, *beside):
             shapes.append(Label(beside, str(turn), reveals=True))
     return shapes
 
@@ -332,6 +332,8 @@ def draw_assault(s: Assault, ruling: Ruling) -> Scene:
         *s.tank.token(enemy=True),
         *s.infantry.token(enemy=False),
     )
+    # The infantry's facing plays no part, and their grip would lie on the tank.
+    board = replace(board, grips=[each for each in board.grips if each.piece != "infantry"])
     grids = [_by_markers(s, book)] if ruling.allowed and s.attacker == "infantry" else []
     return Scene([board], grids=grids)
 

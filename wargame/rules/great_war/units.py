@@ -123,6 +123,12 @@ class Platoon(Armament, Unit):
             raise InputError(f"should be at most {most}, or the status destroyed", "losses")
 
     @property
+    def moot(self) -> tuple[str, ...]:
+        if not self.is_tank:
+            return "markers", "bogged"
+        return "losses", "bogged" if self.landship else "markers"
+
+    @property
     def is_tank(self) -> bool:
         return self.team == "tank"
 

@@ -202,7 +202,7 @@ def _star(at: Point) -> list[Point]:
 def _hits(s: Night) -> str:
     """These rules stop at the hit, so a piece that is hit can still be given orders."""
     hit = [s.piece(role).title for role in s.roles if s.piece(role).status == "hit"]
-    return f"Your rulebook says what the hit does to {' and '.join(hit)}." if hit else ""
+    return f"See your rulebook for the hit that {' and '.join(hit)} took." if hit else ""
 
 
 def draw_drill(s: Night, ruling: Ruling, *extras: Shape) -> Scene:

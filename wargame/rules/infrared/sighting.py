@@ -107,6 +107,7 @@ def sight(s: Night, book: Book) -> Plan:
         book.cite(system.damage, "The lamp is out, but the viewer works by another's light.")
     found = of(s.shooter, contact="by-ir", aimed=True) | _with_commander(s, book, s.shooter)
     text = f"{piece.user} spends an action on a Sighting Check, as if by day."
+    text += " The lamp is switched on for it." if switched else ""
     return _search(s, book, s.shooter, "sight", "ir.sighting", text, changes | switched, found)
 
 

@@ -100,6 +100,11 @@ Condition = Literal["working", "damaged", "mending", "lost"]
 Contact = Literal["none", "lost", "by-eye", "by-driver", "by-ir"]
 MOST_REPAIRS = 10
 MOST_ACTIONS = 20
+_OF_A_VEHICLE = (
+    *("length", "width", "cupola", "vision_block", "buttoned_up", "commander_joins"),
+    *("driver_lamp_on", "driver_light", "driver_repairs"),
+    *("directed", "guided", "no_commander", "exposed"),
+)
 _BASE = 2.2
 _LAMP = inks.Ink(54, "#ff4d4d", inks.WHITE)
 
@@ -213,6 +218,10 @@ class Piece(AnyPiece):
     @property
     def is_vehicle(self) -> bool:
         return self.kind == "vehicle" or self.system not in (None, PORTABLE)
+
+    @property
+    def moot(self) -> tuple[str, ...]:
+        return () if self.is_vehicle else _OF_A_VEHICLE
 
     @property
     def _barrel(self) -> float:

@@ -4,7 +4,7 @@ const ASK_AFTER = 700;
 const GIVE_UP_AFTER = 4000;
 const DOUBLE_CLICK = 400;
 const SLOW_DOUBLE_CLICK = 750;
-const OURS = "s mine order dice game at mode workbook open test quiz find".split(" ");
+const OURS = "s mine order dice game at mode workbook auto open test quiz find rules".split(" ");
 const served = () => Boolean(document.body.dataset.voila);
 
 function element(tag, className, text = "") {

@@ -216,7 +216,7 @@ class FinalTest(Shown):
             self.sitting.score.value = html.note(where)
             self.tab.reveal(".wg-quiz")
             return
-        missed = [(each.section.lesson, shown.lesson_of(each, n)) for each, n in self._slips]
+        missed = {shown.lesson_of(each, n).summary: each.section.lesson for each, n in self._slips}
         right = self._right
         self.result.value = render(
             "result.html", passed=right >= PASS_MARK, right=right, of=total, missed=missed

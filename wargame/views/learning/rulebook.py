@@ -51,7 +51,7 @@ class Rulebook(Shown):
         except InputError as error:
             self._mine, self.message.value = HouseRules(), html.problem(error)
         checks.take_up(self._mine.vouched())
-        rows = checking.rows(self.game.path)
+        rows, self.tab.address = checking.rows(self.game.path), f"?rules={self.game.path}"
         self.count.value, self.table.html = shown.count(rows), shown.table(rows, self._mine)
         text = house_rules.to_text(self._mine)
         self._download.value = download_link("Save to a file", "house-rules.toml", text)

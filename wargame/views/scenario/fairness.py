@@ -111,6 +111,8 @@ class Fairness:
         self._table.background.tell(partial(self._working, f": {done} of {of}"))
 
     def _show(self, answer: str, cases: dict[str, Scenario]) -> None:
+        if not self.answer.html:
+            self._table.tab.reveal(".wg-drawers")
         self.answer.html, self._cases = answer, cases
 
     def _done(self) -> None:

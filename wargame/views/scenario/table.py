@@ -128,6 +128,7 @@ class Table(UmpiresDesk, Shown):
         rest = dict(parse_qsl(query))
         self.history = History(Game.at(with_house_rules(scenario), query))
         self.playing.begin(rest.get("workbook", ""))
+        self.playing.auto.value = rest["auto"] == "1" if "auto" in rest else self.playing.auto.value
         self.mode.value = rest["mode"] if rest.get("mode") in self.mode.options else self.mode.value
         self._show()
 
@@ -218,7 +219,8 @@ class Table(UmpiresDesk, Shown):
     def _address(self) -> Kept | None:
         if self.game is self._opening:
             return None
-        kept = self.game.address(mode=self.mode.value, workbook=self.playing.workbook.path)
+        workbook, auto = self.playing.workbook.path, f"{self.playing.auto.value:d}"
+        kept = self.game.address(mode=self.mode.value, workbook=workbook, auto=auto)
         if for_a_reader() and self.history.near(-1) and self.scenario.units:
             recent.keep(self.game.name, kept[0])
         return kept
