@@ -10,7 +10,8 @@ lab: .venv/installed-run  ## Open the notebooks in JupyterLab.
 	$(BIN)/wargame lab
 
 test: lint  ## Everything that CI checks.
-	$(BIN)/pytest -n 3 --dist loadscope --nbval --clauses
+	$(BIN)/python -m compileall -q wargame
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 3 --dist loadscope --nbval --clauses
 
 walk: .venv/installed-test  ## A long random walk on every section's page and the umpire's table, in Chromium.
 	WALK=25 $(BIN)/pytest -n 2 $(addprefix tests/browser/test_,walk.py table.py hands.py)

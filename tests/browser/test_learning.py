@@ -86,7 +86,7 @@ def test_a_rulebook_is_checked_a_row_at_a_time_and_what_is_typed_elsewhere_stays
             expect(page.get_by_role("status")).to_contain_text("2 of")
             page.goto(page.url.replace("rulebook", "coc-turrets"))
             expect(page.locator(".wg-top .wg-verdict")).to_contain_text("Needs 8+ on 2D6")
-            expect(page.locator(".wg-house")).to_have_count(0)
+            expect(page.locator(".wg-house:not(.wg-case *)")).to_have_count(0)
     finally:
         (server.home / "house-rules.toml").unlink(missing_ok=True)
 

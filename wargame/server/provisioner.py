@@ -33,7 +33,9 @@ class SpareProvisioner(LocalProvisioner):
     def refill(cls) -> None:
         if cls._spare is None or cls._spare.poll() is not None:
             command = [sys.executable, "-P", "-m", "wargame.server.spare"]
-            cls._spare = launch_kernel(command, stdin=PIPE)
+            # NumPy would start a thread for each core, and no page has work for them.
+            env = {"OPENBLAS_NUM_THREADS": "1", **os.environ}
+            cls._spare = launch_kernel(command, stdin=PIPE, env=env)
 
     async def launch_kernel(self, cmd: list[str], **kwargs: Any) -> KernelConnectionInfo:
         # A notebook in JupyterLab, or one with a kernel of another kind, starts as it always does.

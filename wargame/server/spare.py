@@ -31,13 +31,15 @@ def _warm_up() -> Iterator[object]:
 
 
 def _wait() -> bytes:
+    # None of what is loaded will be freed. Looking through it would slow this, and each repaint.
+    gc.disable()
     with ThreadPoolExecutor() as listener:
         told = listener.submit(sys.stdin.buffer.read)
         for _ in _warm_up():
             if told.done():
                 break
-        # None of what is loaded will be freed, and looking through it would stall a repaint.
         gc.freeze()
+        gc.enable()
         return told.result()
 
 

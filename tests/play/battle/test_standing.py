@@ -256,7 +256,7 @@ def test_slips_in_a_fight_are_explained():
         (lambda: wargame.fight(battle, coach.choose, coach.choose, 1), "Roller"),
         (lambda: wargame.fight(battle, None, None), "a function"),
         (
-            lambda: wargame.fight(battle, *[lambda now, _: now.orders()[0]] * 2),
+            lambda: wargame.fight(battle, *[lambda now, _: now.orders()[0]] * 2, Roller(1)),
             "expected an order for",
         ),
         (lambda: coach.review(battle.orders()), "`fight` gives"),
