@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run lab test walk installed lint bench notebooks docs pins
+.PHONY: run lab test pytest walk installed lint bench notebooks docs pins
 
 run: .venv/installed-run  ## Open the workbook in a browser.
 	$(BIN)/wargame
@@ -9,7 +9,9 @@ run: .venv/installed-run  ## Open the workbook in a browser.
 lab: .venv/installed-run  ## Open the notebooks in JupyterLab.
 	$(BIN)/wargame lab
 
-test: lint  ## Everything that CI checks.
+test: lint pytest  ## Everything that CI checks.
+
+pytest: .venv/installed-test
 	$(BIN)/python -m compileall -q wargame
 	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 3 --dist loadscope --nbval --clauses
 

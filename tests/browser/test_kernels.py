@@ -48,9 +48,7 @@ def test_each_page_takes_a_waiting_kernel_of_its_own_which_ends_with_it(browser,
             assert kernel.net_connections()
         assert psutil.wait_procs([kernel], timeout=60)[0] == [kernel]
 
-
-def test_a_page_opens_though_the_spare_has_died(browser, command):
-    with workbook(command) as server:
+        # A page still opens if the one that was waiting has died.
         spare_of(server).kill()
         assert report(server, browser, "again=1")[1:] == ["again=1", "found"]
 

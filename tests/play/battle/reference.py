@@ -26,7 +26,8 @@ def next_turn(world):
 
 def paid_up(piece):
     """A forecast makes no move that is owed."""
-    return piece.model_copy(update=dict.fromkeys(_OWED & piece.controls().keys(), 0))
+    owed = {name: 0 for name in _OWED if vars(piece).get(name)}
+    return piece.model_copy(update=owed) if owed else piece
 
 
 def holds(lines, world):
@@ -62,7 +63,8 @@ def after(scenario, action, world):
     for changes, chance in odds.items():
         then = situation.changed(changes)
         ground = {n: then.get(n) for n, _ in world["ground"] if n in given}
-        fresh = {"ground": world["ground"].changed(ground)}
+        same = all(value == world["ground"].get(n) for n, value in ground.items())
+        fresh = {} if same else {"ground": world["ground"].changed(ground)}
         for role, who in action.cast.items():
             held = then.get(role)
             fresh |= {who: held} if isinstance(who, str) else dict(zip(who, held, strict=True))

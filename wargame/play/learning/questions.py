@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Hashable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, NamedTuple, Self
 
+from wargame.core.model import Model, value_at
 from wargame.core.rulebook import Book
 from wargame.core.ruling import Ruling, refusal
 from wargame.core.section import Section
@@ -110,8 +110,10 @@ class Ask:
 
     def stating(self, situation: Situation, value: Any) -> Answer:
         """The answer that the path has this value."""
-        text = spoken(value) or "unharmed"
-        with suppress(InputError):  # It may be a property, such as a piece's `condition`.
+        text, (holder, _, name) = spoken(value) or "unharmed", self.about.rpartition(".")
+        part = value_at(situation, holder)
+        # It may be a property, such as a piece's `condition`.
+        if isinstance(part, Model) and name in part.controls():
             text = told(controls.field_at(situation, self.about), value)
         return Answer(capitalised(text), Fraction(value if type(value) in (int, float) else 0))
 
