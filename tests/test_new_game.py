@@ -50,9 +50,9 @@ def test_its_own_tests_pass(game):
 
 def test_it_gets_pages_quizzes_links_handouts_and_battles(game):
     script = """
-import json, wargame
+import json, tomllib, wargame
 from fractions import Fraction
-from wargame.files import workbook
+from wargame.files import house_rules, workbook
 
 charge = wargame.section("muskets-charge").opening
 assert wargame.resolve(charge).chance == Fraction(21, 36) * Fraction(255, 256)
@@ -75,6 +75,8 @@ assert table.play.at > 1 and not table.tab.problem, table.tab.problem
 assert 0.05 < wargame.resolve(table.scenario, plays=500).chance < 0.95
 wargame.Builder("muskets").setting_up.adders.receive({"press": "add", "text": "us"})
 wargame.Rulebook().game.widget.value = "muskets"
+mine = house_rules.HouseRules(values={"muskets.range": 9})
+assert tomllib.loads(house_rules.to_text(mine))["games"] == ["muskets"]
 """
     assert not run(game, "-c", script).stderr
     assert "fires at an enemy" in run(game, "-m", "wargame", "quiz", "muskets-volley").stdout
@@ -112,13 +114,20 @@ def test_a_mistake_names_its_place_and_leaves_the_other_games_working(
     broken = shutil.copytree(game, tmp_path / "muskets", ignore=shutil.ignore_patterns("*.pyc"))
     path = broken / "wargame_muskets" / file
     path.write_text(path.read_text().replace(old, new, 1))
-    script = """
+    script = '''
 import wargame
+from wargame.files import house_rules
 from wargame.render import navigation
-print(navigation.contents({}).striptags(), wargame.resolve(wargame.section("coc-turrets").opening))
-"""
+mine = house_rules.parse(b"""
+format = 1
+kind = "house-rules"
+values = { muskets.hit.long = 5, coc.to-hit.open = 6 }
+""")
+print(navigation.contents({}).striptags())
+print(wargame.resolve(mine.applied_to(wargame.section("coc-turrets").opening)))
+'''
     said = run(broken, "-c", script).stdout
-    assert told in said and "Assault" in said and "Needs 7+" in said
+    assert told in said and "Assault" in said and "Needs 8+" in said
 
 
 @pytest.mark.parametrize(

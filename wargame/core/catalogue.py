@@ -191,8 +191,13 @@ class Game(Strict):
     """The values and readings that its primer lists, which a question need not tell again."""
 
     @property
+    def added(self) -> bool:
+        """Whether it comes from a package of its own."""
+        return self.folder.parent != DATA
+
+    @property
     def notebooks(self) -> Path:
-        return NOTEBOOKS if self.folder.parent == DATA else self.folder.parent / "notebooks"
+        return self.folder.parent / "notebooks" if self.added else NOTEBOOKS
 
     @property
     def front(self) -> str:

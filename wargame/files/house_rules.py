@@ -7,21 +7,23 @@ from typing import Any, Self, TypeVar
 
 from pydantic import Field, PrivateAttr
 
-from wargame.core import limits
+from wargame.core import catalogue, limits
 from wargame.core.catalogue import game_of
 from wargame.core.checks import Checked
 from wargame.core.fields import field
-from wargame.core.model import Model
+from wargame.core.model import Model, flattened
 from wargame.core.overrides import TABLES, Readings, Values
 from wargame.core.piece import Unit
 from wargame.core.situation import Situation
 from wargame.errors import InputError, quoted, unknown
 from wargame.files import documents
+from wargame.files.documents import Document
 from wargame.files.home import home
 from wargame.play.learning import checking
 
 KIND = "house-rules"
 MOST_CHECKS = 2_000
+_KEYS = ("name", *TABLES, "checked")
 
 M = TypeVar("M", bound=Model)
 
@@ -66,6 +68,9 @@ class HouseRules(Model):
     readings: Readings = Field(default_factory=Readings)
     values: Values = Field(default_factory=Values)
     checked: tuple[Check, ...] = Field(default=(), max_length=MOST_CHECKS)
+
+    set_aside: tuple[tuple[str, str, Any], ...] = ()
+    """The table, id and entry of each rule for an added game that is missing or broken."""
 
     _vouched: dict[str, Checked] = PrivateAttr(default_factory=dict)
 
@@ -121,13 +126,56 @@ class HouseRules(Model):
 def parse(content: bytes) -> HouseRules:
     document = documents.parse(content)
     documents.check_kind(document, KIND, "a file of house rules")
-    documents.check_keys(document, ("format", "kind", *HouseRules.model_fields))
-    return HouseRules(**{key: document[key] for key in HouseRules.model_fields if key in document})
+    documents.check_keys(document, ("format", "kind", "games", *_KEYS))
+    given = {key: document[key] for key in _KEYS if key in document}
+    return HouseRules(**_setting_aside(given, _away(document.get("games", []))))
+
+
+def _away(added: object) -> set[str]:
+    """A file lists the added games that it is for. So a misspelt game is still an error."""
+    if not isinstance(added, list) or not all(isinstance(each, str) for each in added):
+        raise InputError(f"should be a list of games, not {quoted(added)}", "games")
+    working = set()
+    for game in catalogue.games().values():
+        with catalogue.sparing_the_others(game.id):
+            if game.added:
+                _ = game.values, game.readings, checking.units(game.id)  # A fault shows here.
+            working.add(game.id)
+    return {*added, *catalogue.FAULTS} - working
+
+
+def _setting_aside(given: Document, away: set[str]) -> Document:
+    aside: list[tuple[str, str, Any]] = []
+    for table in TABLES:
+        if isinstance(given.get(table), dict):
+            flat = given[table] = flattened(given[table])
+            aside += [(table, id, flat.pop(id)) for id in [*flat] if _game(id) in away]
+    if isinstance(checked := given.get("checked"), list):
+        given["checked"] = []
+        for each in checked:
+            if isinstance(each, dict) and _game(id := str(each.get("id"))) in away:
+                aside.append(("checked", id, each))
+            else:
+                given["checked"].append(each)
+    return given | {"set_aside": aside}
+
+
+def _game(id: str) -> str:
+    return id.partition(".")[0]
 
 
 def to_text(rules: HouseRules) -> str:
-    tables = {key: value for key, value in rules.model_dump(mode="json").items() if value}
-    return documents.to_toml({"format": documents.FORMAT, "kind": KIND, **tables})
+    tables = rules.model_dump(mode="json", include={*_KEYS})
+    for table, id, entry in rules.set_aside:
+        if table == "checked":
+            tables[table].append(entry)
+        else:
+            tables[table][id] = entry
+    ids = (*rules.values, *rules.readings, *rules.vouched(), *(id for _, id, _ in rules.set_aside))
+    shipped = {id for id, game in catalogue.games().items() if not game.added}
+    added = sorted({*map(_game, ids)} - shipped)
+    document = {"format": documents.FORMAT, "kind": KIND, "games": added, **tables}
+    return documents.to_toml({key: value for key, value in document.items() if value})
 
 
 def load(path: str | Path) -> HouseRules:
@@ -162,7 +210,7 @@ def replace(rules: HouseRules) -> Path | None:
 
     def swap(old: HouseRules) -> HouseRules:
         nonlocal kept
-        if (old.settings() or old.checked) and old != rules:
+        if (old.settings() or old.checked or old.set_aside) and old != rules:
             names = (own_file().with_stem(f"house-rules-{number}") for number in count(1))
             kept = next(name for name in names if not name.exists())
             documents.write(kept, to_text(old))

@@ -1,3 +1,4 @@
+import tomllib
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from tests.support import EXAMPLES
 from wargame.core import catalogue
 from wargame.files import house_rules
 from wargame.files.house_rules import HouseRules
+from wargame.render.learning import house_rules_html
 
 FORMAT_1 = Path(__file__).with_name("house-rules-1.toml")
 CLUB = HouseRules(
@@ -76,3 +78,32 @@ def test_a_damaged_file_is_named_and_left_as_it_is(old, new, complaint):
             action()
         assert str(error.value).startswith(str(file))
     assert file.read_text() == damaged
+
+
+CLUB_GAME = """
+format = 1
+kind = "house-rules"
+games = ["muskets"]
+values = { coc.to-hit.open = 6, muskets.range = 9 }
+readings = { muskets.ranks = "two" }
+checked = [{ id = "muskets.reload", value = 2 }, { id = "coc.save", value = 4 }]
+"""
+
+
+def test_rules_for_a_game_that_is_not_installed_are_kept_and_the_rest_are_used():
+    house_rules.replace(house_rules.parse(CLUB_GAME.encode()))
+    mine = house_rules.update(lambda mine: mine.without_check("coc.save"))
+    assert mine.settings() == {"values.coc.to-hit.open": 6}
+    written = tomllib.loads(house_rules.own_file().read_text())
+    assert (written["values"]["muskets.range"], written["readings"]["muskets.ranks"]) == (9, "two")
+    assert written["checked"] == [{"id": "muskets.reload", "value": 2}]
+    assert house_rules.mine() == mine and "3 rules" in house_rules_html(mine)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "complaint"),
+    [("coc.to-hit", "cco.to-hit", "unknown game 'cco'"), ('["muskets"]', "1", "games: should be")],
+)
+def test_a_game_that_the_file_does_not_list_is_a_mistake(old, new, complaint):
+    with pytest.raises(wargame.InputError, match=complaint):
+        house_rules.parse(CLUB_GAME.replace(old, new).encode())
