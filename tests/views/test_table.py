@@ -306,7 +306,8 @@ def test_a_game_outlasts_a_reload_in_the_middle_of_a_roll_and_is_listed_as_recen
     assert again.battle == table.battle and again.playing.workbook.path == "them"
     assert again.playing.tray.asking == table.playing.tray.asking != ""
     (later := served()).shelf.widget.value = table.game.name
-    assert later.battle == table.battle
+    assert later.battle == table.battle and later.playing.workbook.path == "them"
+    assert later.playing.tray.asking == table.playing.tray.asking
     assert [*recent.titles()] == [table.game.name]
 
 

@@ -4,21 +4,24 @@ import re
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
+from typing import Any
 
 from wargame.errors import InputError
-from wargame.files import documents
+from wargame.files import documents, storage
 from wargame.files.documents import Document
 from wargame.files.home import home
 
 KEPT = 30
 NAME = re.compile("[0-9a-f]{12}")
+_NOTE = "# table: "
+"""A comment, so that the file still opens as any scenario does."""
 
 
 def _folder() -> Path:
     return home() / "recent"
 
 
-def file(name: str) -> Path:
+def _file(name: str) -> Path:
     return _folder() / f"{name}.toml"
 
 
@@ -27,11 +30,19 @@ def _newest_first() -> list[Path]:
     return sorted(ours, key=lambda each: -each.stat().st_mtime)
 
 
-def keep(name: str, document: Document) -> None:
+def keep(name: str, document: Document, query: str) -> None:
+    """The query says how the table stood: who the workbook played, and any dice in the tray."""
     with documents.locked(_folder() / "games"):
-        documents.write(file(name), documents.to_toml(document))
+        documents.write(_file(name), f"{_NOTE}{query}\n{documents.to_toml(document)}")
         for old in _newest_first()[KEPT:]:
             old.unlink()
+
+
+def load(name: str) -> tuple[Any, str]:
+    with documents.naming(path := _file(name)):
+        content = documents.read_bytes(path)
+    kept, first_line = storage.from_bytes(path, content), content.partition(b"\n")[0]
+    return kept, first_line.decode().partition(_NOTE)[2]
 
 
 def titles() -> dict[str, str]:

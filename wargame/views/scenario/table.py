@@ -11,7 +11,7 @@ from markupsafe import Markup
 
 from wargame.core import catalogue
 from wargame.core.piece import corrected
-from wargame.files import recent, scenarios, storage
+from wargame.files import recent, scenarios
 from wargame.play.battle import Battle, Play, Scenario, editing, tabletop
 from wargame.play.forecasts.forecast import Forecast
 from wargame.play.odds.outlook import Outlook
@@ -113,10 +113,7 @@ class Table(UmpiresDesk, Shown):
 
     def open(self, scenario: Scenario) -> None:
         """Under the reader's house rules, wherever it lays down none itself."""
-        self._begin(self._game(scenario))
-
-    def _begin(self, game: Game) -> None:
-        self.picked = ""
+        game, self.picked = self._game(scenario), ""
         self.history.add(game)
         self.playing.begin()
         if not game.scenario.units:
@@ -125,8 +122,11 @@ class Table(UmpiresDesk, Shown):
         self._show()
 
     def _restore(self, scenario: Scenario, query: str) -> None:
-        rest = dict(parse_qsl(query))
         self.history = History(Game.at(with_house_rules(scenario), query))
+        self._resume(query)
+
+    def _resume(self, query: str) -> None:
+        rest = dict(parse_qsl(query))
         self.playing.begin(rest.get("workbook", ""))
         self.playing.auto.value = rest["auto"] == "1" if "auto" in rest else self.playing.auto.value
         self.mode.value = rest["mode"] if rest.get("mode") in self.mode.options else self.mode.value
@@ -141,8 +141,11 @@ class Table(UmpiresDesk, Shown):
         if name := self.shelf.path:
             self.shelf.widget.value = ""
             if recent.NAME.fullmatch(name):
-                kept: Any = storage.load(recent.file(name))
-                self._begin(Game(Play(kept), name))
+                kept, query = recent.load(name)
+                self.picked = ""
+                self.history.add(replace(Game.at(kept, query), name=name))
+                self._stock_shelf()
+                self._resume(query)
             else:
                 self.open(_named(name))
 
@@ -222,7 +225,7 @@ class Table(UmpiresDesk, Shown):
         workbook, auto = self.playing.workbook.path, f"{self.playing.auto.value:d}"
         kept = self.game.address(mode=self.mode.value, workbook=workbook, auto=auto)
         if for_a_reader() and self.history.near(-1) and self.scenario.units:
-            recent.keep(self.game.name, kept[0])
+            recent.keep(self.game.name, *kept)
         return kept
 
     def think(self) -> None:
