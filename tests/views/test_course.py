@@ -17,6 +17,7 @@ from wargame.cli import main
 from wargame.core import catalogue
 from wargame.files import house_rules, progress, sheets
 from wargame.play.learning import checking, index
+from wargame.play.learning.quiz import sheet
 from wargame.render import glossary
 from wargame.rules.chain_of_command.units import Vehicle
 from wargame.views.panel import DRAWERS, MORE
@@ -89,7 +90,21 @@ def test_the_final_test_covers_every_section_and_is_passed_with_nine(game, slips
     assert {each.section.id for each in asked} == {*catalogue.games()[game].lessons}
     assert result in words(test.result.value)
     assert (f"{game}-test" in test.progress.marks) == (slips == 3)
-    assert [*test.progress.marks.values()].count("missed") == slips
+    marks = [test.progress.marks[each.rule] for each in asked]
+    assert marks == ["missed"] * slips + ["known"] * (12 - slips)
+
+
+def test_a_slip_counts_against_the_rule_that_it_broke():
+    (quiz := (panel := wargame.Panel("coc-turrets")).quiz()).start.click()
+    question, place = next(
+        (each, place)
+        for each in sheet(panel.section, 40)
+        for place, option in enumerate(each.options)
+        if each.rule == "coc.fast" and option.why.startswith("Forgetting that moving costs")
+    )
+    quiz.sitting.ask(question)
+    quiz.sitting.choices[place].click()
+    assert panel.progress.marks["coc.moving"] == panel.progress.marks["coc.fast"] == "missed"
 
 
 def served_at(monkeypatch, address):
@@ -205,6 +220,8 @@ def test_a_value_that_is_confirmed_is_no_guess_and_no_house_rule(reader):
     book.check("coc.save", "88")
     book.check("coc.to-hit.open", **{"values.coc.to-hit.open": "6"})
     assert "2 of 93" in book.count.value
+    assert re.findall("Corrected from[^<]*", book.table.html) == ["Corrected from 5."]
+    assert book.table.html.count("As the workbook had it.") == 1
     panel = wargame.Panel("coc-turrets")
     said = all_that_it_says(panel.widget)
     assert panel.ruling.needs == "8+ on 2D6" and "rests on guesses" in said
@@ -233,11 +250,12 @@ def test_a_bad_correction_names_its_box_and_saves_nothing(reader, id, typed, com
 def test_a_corrected_unit_replaces_the_shipped_one_everywhere(reader, by_sheet):
     panel = wargame.Panel("coc-turrets")
     if by_sheet:
-        sheet = (ROOT / "data/coc/vehicles.csv").read_text().splitlines()[:2]
-        text = "\n".join(sheet).replace("german,11,14", "german,11,12")
+        rows = (ROOT / "data/coc/vehicles.csv").read_text().splitlines()[:2]
+        text = "\n".join(rows).replace("german,11,14", "german,11,12")
         panel.drawer("Your own units").receive("mine.csv", text.encode())
     else:
-        wargame.Rulebook().check("coc.Panther", ap="12")
+        (book := wargame.Rulebook()).check("coc.Panther", ap="12")
+        assert re.search(r"Corrected from [\w ]+ 14\.", book.table.html)
         panel.take_up_rules()
     assert panel.situation.firer.ap == 12 and "(own)" not in str(panel.controls.field("firer.unit"))
     panel.set({"firer.unit": "Tiger I", "target.unit": "Panther"})

@@ -100,6 +100,11 @@ def test_a_landship_is_told_the_turn_on_which_it_was_destroyed():
     assert "Destroyed on turn 5" in words(panel.orders.tray.telling)
 
 
+def test_an_assault_is_headed_by_how_it_ended():
+    (panel := wargame.Panel("gw-assault")).orders.give("assault", "1")
+    assert "<h4>The infantry will not charge.</h4>" in panel.orders.tray.telling
+
+
 def test_losses_and_wounds_show_on_the_pieces():
     def drawn(section, changes):
         return section.scene(section.change(section.opening, changes)).boards[0].shapes

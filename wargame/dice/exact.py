@@ -61,7 +61,7 @@ class _Explorer(Dice):
     def until(self, state: T, step: Step, over: Callable[[T], bool]) -> T:
         return self._branch(lambda: settled(state, step, over))
 
-    def say(self, text: str, rule: str = "") -> None:
+    def say(self, text: str, rule: str = "", *, upshot: bool = False) -> None:
         """Nobody is listening."""
 
 

@@ -40,8 +40,8 @@ class Dice(ABC):
         """Repeat a step until the state is `over`, or can never become so."""
 
     @abstractmethod
-    def say(self, text: str, rule: str = "") -> None:
-        """Add a line to the log."""
+    def say(self, text: str, rule: str = "", *, upshot: bool = False) -> None:
+        """Add a line to the log. An `upshot` also heads the account of what happened."""
 
     def passes(
         self, label: str, rule: str, need: int, *, count: int = 1, sides: int = 6, low: bool = False

@@ -41,5 +41,5 @@ class Resumed(Dice):
             state = self.chain(state, [step])
         return self._rest.until(state, step, over)
 
-    def say(self, text: str, rule: str = "") -> None:
-        self._rest.say(text, rule)
+    def say(self, text: str, rule: str = "", *, upshot: bool = False) -> None:
+        self._rest.say(text, rule, upshot=upshot)

@@ -28,6 +28,7 @@ class Throw(NamedTuple):
     dice: tuple[Die, ...] = ()
     faces: tuple[str, ...] = ()
     result: str = ""
+    upshot: bool = False
 
     @property
     def typed(self) -> tuple[str, ...]:
@@ -99,8 +100,8 @@ class Thrower(Dice):
             state = self.chain(state, [step])
         return state
 
-    def say(self, text: str, rule: str = "") -> None:
-        self.log.append(Throw(text, rule))
+    def say(self, text: str, rule: str = "", *, upshot: bool = False) -> None:
+        self.log.append(Throw(text, rule, upshot=upshot))
 
 
 class Roller(Thrower):

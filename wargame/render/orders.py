@@ -63,7 +63,8 @@ def upshot(log: Sequence[Throw], harm: Sequence[str]) -> str:
     """What an order came to: how its one roll went, if that is not plain from the harm."""
     rolls = [each for each in log if each.dice]
     lone = _in_a_word(rolls[0]) if len(rolls) == 1 else ""
-    return " ".join(["" if harm and lone == "Hit." else lone, *harm]).strip()
+    said = (each.label for each in log if each.upshot)
+    return " ".join(["" if harm and lone == "Hit." else lone, *said, *harm]).strip()
 
 
 def _in_a_word(throw: Throw) -> str:

@@ -58,9 +58,21 @@ def count(rows: Sequence[Row]) -> Markup:
     return render("count.html", left=len(left), guesses=guesses, of=len(rows))
 
 
+def _finding(row: Row) -> str:
+    """What the workbook had, where the rulebook says otherwise."""
+    usual = checking.figures(row.unit) if row.unit else [Values.entry(row.id).control]
+    now = {each.path: each.value for each in boxes(row, HouseRules())}
+    was = [
+        f"{each.label} {typed(each)}" if row.unit else typed(each) + each.unit
+        for each in usual
+        if now.get(each.path) != each.value
+    ]
+    return f"Corrected from {', '.join(was)}." if was else "As the workbook had it."
+
+
 def table(rows: Sequence[Row], mine: HouseRules) -> Markup:
     listed = [(row, boxes(row, mine), checks.in_force().get(row.id)) for row in rows]
-    return render("rulebook.html", rows=listed, typed=typed, options=_options)
+    return render("rulebook.html", rows=listed, typed=typed, options=_options, finding=_finding)
 
 
 def still() -> Markup:

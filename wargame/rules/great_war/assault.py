@@ -195,7 +195,7 @@ def _infantry_answer(dice: Dice, melee: Melee, fight: Fight, hit: bool) -> Melee
 
 
 def _ended(dice: Dice, melee: Melee, end: str, text: str, rule: str = "") -> Melee:
-    dice.say(text, rule)
+    dice.say(text, rule, upshot=True)
     return melee._replace(end=end)
 
 

@@ -73,11 +73,21 @@ class Sitting:
     def _answer(self, place: int) -> None:
         if self.chosen is None:
             self.chosen = option = self.question.options[place]
-            self._progress.mark({self.question.rule: "known" if option.right else "missed"})
+            self._progress.mark(self._marks(option))
             self.marking.value = shown.marking_html(self.question, option)
             self._catch_up()
             self._answered(option)
             self._tab.reveal(".wg-quiz .wg-after")
+
+    def _marks(self, option: Option) -> dict[str, str]:
+        """A slip also counts against the rule that it broke, if a question can clear that."""
+        question = self.question
+        if option.right:
+            return {question.rule: "known"}
+        broken = {question.rule, shown.lesson_of(question, question.letter(option)).id}
+        return {
+            d.rule: "missed" for d in question.section.lesson.teaching.drills if d.rule in broken
+        }
 
 
 class Quiz(Shown):
