@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
-from math import dist
+from math import copysign, dist
 
 from wargame.scene.shapes import Label
 from wargame.table.angles import Point
@@ -10,6 +10,8 @@ from wargame.table.angles import Point
 Bounds = tuple[float, float, float, float]
 _LINE = 1.2
 _NARROW, _WIDE = frozenset(" ,.:;'\"()/-|fijlrtI"), frozenset("%MWmw—")
+_LONG = 12
+"""Letter sizes: a third of the board."""
 _FURTHEST = 9
 """Lines from where it belongs. A label that has no room nearer than this is left out."""
 
@@ -28,22 +30,27 @@ def _letters(text: str) -> float:
     )
 
 
-def _box(at: Point, half_width: float, size: float) -> Bounds:
-    return (
-        at[0] - half_width,
-        at[1] - size * _LINE / 2,
-        at[0] + half_width,
-        at[1] + size * _LINE / 2,
-    )
+def _box(at: Point, half_width: float, size: float, lines: int = 1) -> Bounds:
+    rise = lines * size * _LINE / 2
+    return at[0] - half_width, at[1] - rise, at[0] + half_width, at[1] + rise
 
 
-def _places(label: Label, half_width: float, size: float) -> Iterator[Point]:
-    (x, y), line = label.at, size * (_LINE + 0.02)
-    above = label.at[1] + label.or_above
-    yield from ((x + way * half_width / 2, at) for at in (y, above) for way in (0, 1, -1))
+def _lines(label: Label) -> list[str]:
+    """A long name has its piece's state on a second line, or it would reach other pieces."""
+    name, _, state = label.text.partition(" (")
+    long = state and label.or_above and _letters(label.text) > _LONG
+    return [name, f"({state}"] if long else [label.text]
+
+
+def _places(label: Label, half_width: float, size: float, lines: int) -> Iterator[Point]:
+    """Ever further from the piece, which lies between the first two."""
+    x, away = label.at[0], copysign(size * (_LINE + 0.02), label.or_above)
+    y, other = label.at[1] - away * (lines - 1) / 2, label.at[1] + label.or_above
+    other += away * (lines - 1) / 2
+    yield from ((x + way * half_width / 2, at) for at in (y, other) for way in (0, 1, -1))
     for step in range(1, _FURTHEST):
-        yield from ((x, y - step * line), (x, above + step * line))
-        yield from ((x + way * half_width * step / 2, at) for at in (y, above) for way in (1, -1))
+        yield from ((x + way * half_width * step / 2, at) for at in (y, other) for way in (1, -1))
+        yield from ((x, y - step * away), (x, other + step * away))
 
 
 def _clashes(box: Bounds, taken: list[Bounds]) -> bool:
@@ -61,17 +68,20 @@ def placed(
     taken: list[Bounds] = []
     found = []
     for label in labels:
-        half, rise = _letters(label.text) * size / 2, size * _LINE / 2
+        lines = _lines(label)
+        half, rise = max(map(_letters, lines)) * size / 2, len(lines) * size * _LINE / 2
         # A name keeps off the pieces around its own, or it would seem to be theirs.
         own = label.at[0], label.at[1] + label.or_above / 2
         others = [
             _box(at, size / 2, size) for at in pieces if label.or_above and dist(at, own) > size / 2
         ]
-        for x, y in _places(label, half, size):
+        for x, y in _places(label, half, size, len(lines)):
             at = min(max(x, left + half), right - half), min(max(y, bottom + rise), top - rise)
-            if not _clashes(box := _box(at, half, size), taken + others):
+            if not _clashes(box := _box(at, half, size, len(lines)), taken + others):
                 taken.append(box)
-                found.append(label._replace(at=at))
+                for n, text in enumerate(lines):
+                    down = (n - (len(lines) - 1) / 2) * size * _LINE
+                    found.append(label._replace(at=(at[0], at[1] - down), text=text))
                 break
-    boxes = (_box(each.at, _letters(each.text) * size / 2, size) for each in ruler)
+    boxes = (_box(each.at, (_letters(each.text) + 1) * size / 2, size) for each in ruler)
     return found, tuple(n for n, box in zip(ruler, boxes, strict=True) if not _clashes(box, taken))

@@ -13,7 +13,7 @@ from shapely.geometry.base import BaseGeometry
 
 from wargame.render.labels import letter_size, placed
 from wargame.scene.inks import Ink
-from wargame.scene.shapes import Area, Board, Label, Line, Shape
+from wargame.scene.shapes import Area, Board, Grip, Label, Line, Shape
 from wargame.table.angles import Point
 from wargame.wording import percent
 
@@ -51,13 +51,19 @@ def layers(board: Board, *, reveal: bool = True) -> Layers:
             # Among hexes, a zone's figure would pass for that of whatever it is beside.
             if isinstance(shape, Area) and shape.chance is not None and not board.locate:
                 chances += _chance_labels(shape, board)
-    tips = (each.at for each in board.grips if each.kind == "beam")
-    pieces = (*(each.at for each in board.pieces), *tips)
+    knobs = (_knob(each, board) for each in board.grips)
+    pieces = (*(each.at for each in board.pieces), *knobs)
     labels, ruler = placed((*labels, *chances), ruler, pieces, board.bounds)
     # `fromiter` is several times quicker than `np.array` on a list of pairs.
     flat = {ink: np.fromiter(chain.from_iterable(points[ink]), float) for ink in sorted(points)}
     paths = {ink: numbers.reshape(-1, 2) for ink, numbers in flat.items()}
     return Layers(paths, labels, legend, ruler)
+
+
+def _knob(grip: Grip, board: Board) -> Point:
+    """On a phone a knob stands well off its piece, to leave room for a finger."""
+    least = {"nose": 2.4, "barrel": 4.6, "beam": 0}[grip.kind]
+    return grip._replace(length=max(grip.length, least * letter_size(board.bounds))).at
 
 
 def _chance_labels(zone: Area, board: Board) -> Iterator[Label]:
