@@ -105,6 +105,28 @@ def test_an_assault_is_headed_by_how_it_ended():
     assert "<h4>The infantry will not charge.</h4>" in panel.orders.tray.telling
 
 
+def test_a_crossing_that_leaves_the_table_says_so():
+    (panel := wargame.Panel("gw-movement")).set({"tank.heading": 180})
+    assert "The line is off the table" in panel.verdict.value
+    for past_the_edge in (False, True):  # It starts 8" from the edge, and makes 6" a turn.
+        panel.orders.give("move", "4")
+        assert ("shown at the edge" in panel.orders.tray.telling) == past_the_edge
+
+
+def test_an_order_with_nothing_to_do_gives_the_true_reason():
+    (panel := wargame.Panel("coc-suppression")).orders.give("lift")
+    assert "no markers to lift" in panel.orders.tray.telling
+    (panel := wargame.Panel("ir-damage")).set({"mishaps": 0})
+    panel.orders.buttons["run"].click()
+    assert "No more mishaps" in panel.tab.problem
+
+
+def test_a_drive_says_that_it_was_rounded():
+    (panel := wargame.Panel("mg-vehicles")).set({"vehicle.speed": 30})
+    panel.orders.give("drive")
+    assert "3 hexes, rounded from 2.25." in panel.orders.tray.telling
+
+
 def test_losses_and_wounds_show_on_the_pieces():
     def drawn(section, changes):
         return section.scene(section.change(section.opening, changes)).boards[0].shapes

@@ -345,6 +345,10 @@ def _race(s: VehicleFire) -> Chart:
     phases, moved = range(MOST_TRAVERSES + 1), exact_pace(Book(s), s.vehicle.speed)
     series = [
         Series("A traverse", phases, [phase * ZONE for phase in phases]),
-        Series(f"At {s.vehicle.speed:g} kph", phases, [phase * moved for phase in phases]),
+        Series(
+            f"At {s.vehicle.speed:g} kph, before rounding",
+            phases,
+            [phase * moved for phase in phases],
+        ),
     ]
     return Chart("Ground covered", "Action phases", series, "Hexes", percent=False)

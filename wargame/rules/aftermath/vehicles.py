@@ -267,7 +267,9 @@ def drive(s: VehicleFire, book: Book) -> Plan:
     if not s.map.holds(at):
         gone = (("vehicle.status", "escaped"), *shaken_off)
         return without_dice(gone, f"The {vehicle.name} drives off the map.", "mg.vehicle")
-    text = f"The {vehicle.name} drives {counted(moved, 'hex', 'hexes')}."
+    exactly = exact_pace(book, vehicle.speed)
+    rounded = f", rounded from {exactly:.3g}" if exactly != moved else ""
+    text = f"The {vehicle.name} drives {counted(moved, 'hex', 'hexes')}{rounded}."
     driven = ("vehicle.at", at), ("vehicle.moved", True)
     if why := refusal(check_speed, book, vehicle.speed, s.following):
         return without_dice((*driven, *shaken_off), f"{text} {why.text}", why.rule)

@@ -207,7 +207,9 @@ def lift(s: Suppression, book: Book) -> Plan:
     paths = ["stretch", *(f"teams.{place}" for place in range(len(s.teams)))]
     changes: Changes = tuple((f"{path}.suppressed", False) for path in paths)
     changes += (("marked", ()),) if s.marked else ()
-    return without_dice(changes, "The suppression markers come off.", "coc.suppress-teams")
+    down = s.marked or any(s.get(path).suppressed for path in paths)
+    text = "The suppression markers come off." if down else "There are no markers to lift."
+    return without_dice(changes, text, "coc.suppress-teams")
 
 
 def _each_marker(vehicle: Vehicle, field: Battlefield) -> Iterator[Way]:

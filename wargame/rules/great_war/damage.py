@@ -132,7 +132,11 @@ def _pierce(dice: Dice, strike: Strike) -> str:
     if save == "over":
         return "nothing"
     passed, failed = strike.equal if save == "equal" else strike.under
-    return passed if dice.passes("Firepower Test", f"gw.save.{save}", strike.firepower) else failed
+    if dice.passes("Firepower Test", rule := f"gw.save.{save}", strike.firepower):
+        return passed
+    if failed == "nothing":
+        dice.say(f"With the save {save} and the test failed, the hit does no harm.", rule)
+    return failed
 
 
 def suffer(dice: Dice, tank: Condition, result: str, hull: Hull) -> Condition:

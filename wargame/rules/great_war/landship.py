@@ -99,7 +99,7 @@ def resolve(s: Landship, book: Book) -> Verdict:
     lasts, *without = (1 - end[WRECKED] for end in ends)
     text = f"The {s.target.called} survives {span}: {percent(lasts)}"
     if not s.turns:
-        text = f"The {s.target.called} has come through: no turns under fire are left"
+        text = f"The {s.target.called} has lasted every turn that was set"
     elif without:
         text += f", against {percent(without[0])} without the Landship rule"
     return Verdict(text, measures, Headline(f"to survive {span}", lasts))

@@ -269,6 +269,8 @@ def resolve(s: Movement, book: Book) -> Verdict:
     if course.stop:
         room = inches(s.left - course.stop)
         text = f"It may move, but will not cross: the way is barred after {room}"
+    elif not s.table.holds(ahead(s.tank.at, s.mover.heading, s.left)):
+        text += ". The line is off the table"
     if not s.turns:
         text = f"Time is up, with {left} still to go"
     return Verdict(text, measures, Headline(f"to cross {goal}", chosen["in-time"]))
@@ -286,6 +288,8 @@ def move(s: Movement, book: Book) -> Procedure[Changes]:
         moved, after = advance(dice, s.left, course, push)
         dice.say(f"In all, the {tank.called} has moved {inches(moved)} this turn.")
         x, y = ahead(tank.at, tank.heading, moved)
+        if not s.table.holds((x, y)):
+            dice.say("That takes it past the table's edge, so it is shown at the edge.")
         # Rounding lets moves that add up to the same distance end on the very same spot.
         at = round(min(max(x, 0), s.table.width), 6), round(min(max(y, 0), s.table.depth), 6)
         way = (

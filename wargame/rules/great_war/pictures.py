@@ -162,7 +162,8 @@ def _firefight(s: Firefight, tools: Sequence[Tool]) -> Scene:
     book = Book(s)
     layings = lay_all(s, book)
     pieces = forces(s, layings)
-    title = f"Where the {names(s.guns)[0]} should stand: the chance of a kill from each spot"
+    stand = "stand" if s.guns[0].faces_target else "stand, if it keeps this heading"
+    title = f"Where the {names(s.guns)[0]} should {stand}: the chance of a kill from each spot"
     laid = _as_laid(s, layings)
     stands = laid.board(*odds_map(s, book, layings), *pieces, title=title, view="Where to stand")
     return Scene([replace(stands, tools=tools), *_coverage(laid, book, pieces)])

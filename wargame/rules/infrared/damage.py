@@ -176,6 +176,8 @@ def _changes(s: Damage, lamp: Lamp) -> Changes:
 def whole_run(s: Damage, book: Book) -> Procedure[Changes]:
     hazard, repair = _rules(s, book)
     if not s.to_come:
+        if s.event != "none" and s.lamp.condition == "working":
+            raise Forbidden(hazard.rule, "No more mishaps are to come: set some more.")
         _check_mendable(s.lamp, repair)
     steps = [(mend_fully, repair), *[(suffer, hazard, repair)] * s.mishaps]
 

@@ -6,7 +6,7 @@ from wargame.rules.infrared.checks import TO_HIT, d20
 from wargame.rules.infrared.night import Night, acting, of
 from wargame.rules.infrared.units import M54, PORTABLE, SPERBER, UHU
 
-AT_LAMP, GUT_CHECK = "Shot at a lamp", "Half Gut Check"
+AT_LAMP, GUT_CHECK = "Return fire at a lamp", "Half Gut Check"
 
 
 def check_contact(s: Night, book: Book) -> None:
