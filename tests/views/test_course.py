@@ -144,6 +144,14 @@ def test_the_link_to_a_missed_rule_starts_the_quiz_on_it(monkeypatch):
     assert quiz.sitting.question.rule == "coc.slow"
 
 
+@pytest.mark.parametrize("rule", ["coc.slow", "coc.lay", "coc.spg"])
+def test_a_link_from_a_result_asks_about_its_own_rule_first(monkeypatch, rule):
+    served_at(monkeypatch, f"?quiz={rule}")
+    quiz = (panel := wargame.Panel("coc-turrets")).quiz()
+    panel.progress.receive(dict.fromkeys(["coc.slow", "coc.lay", "coc.spg"], "missed"))
+    assert quiz.sitting.question.rule == rule
+
+
 def test_a_search_is_kept_in_the_address(monkeypatch):
     (page := wargame.clause_index()).query.value = "wide tracks & mud"
     served_at(monkeypatch, page.tab.address)
@@ -295,6 +303,31 @@ def test_with_every_row_checked_no_page_says_assumed(reader, game):
     assert not re.findall(".{0,60}assumed.{0,30}", " ".join(said), re.I)
 
 
+def test_a_house_rule_is_never_passed_off_as_sourced_or_checked(reader):
+    def cited():
+        said = all_that_it_says(wargame.Panel("coc-turrets").widget)
+        return re.search(r"takes (\d)\+ \(open\)\. (house rule|\w+)", said).groups()
+
+    assert cited() == ("5", "sourced")
+    house_rules.update(lambda mine: mine.changed({"values.coc.to-hit.open": 6}))
+    assert cited() == ("6", "house rule")
+    book = wargame.Rulebook()
+    assert "6 is your house rule. The workbook has 5." in book.table.html
+    book.check("coc.to-hit.open", **{"values.coc.to-hit.open": "7"})
+    assert cited() == ("6", "house rule") and "Pages use your house rule, 6." in book.table.html
+    assert "playing by" in wargame.Player("coc-first").briefing.value
+    assert "playing by" not in wargame.Player("gw-first").briefing.value
+
+
+def test_rules_that_a_file_displaces_can_be_saved_from_the_page(reader):
+    (book := wargame.Rulebook()).check("coc.save", "88")
+    before = house_rules.mine()
+    book._open("club.toml", (STORED / "house-rules-1.toml").read_bytes())
+    assert "“Tuesday club” is in force: 3 house rules and 0 checks." in book.message.value
+    offered = re.search('base64,([^"]+)', book.message.value)[1]
+    assert house_rules.parse(b64decode(offered)) == before
+
+
 def test_a_stored_file_of_checks_opens_whole():
     mine = house_rules.load(STORED / "checked-1.toml")
     assert mine.settings() == {"values.coc.save": 4}
@@ -324,6 +357,7 @@ def test_the_template_gives_its_allowed_words_and_still_reads_cleanly():
         ("fix my tank", "gw.repair"),
         ("stuck in mud", "gw.landship-bog"),
         ("infantry attack tank", "gw.assault-holds"),
+        ("shoot after moving", "coc.moving"),
         ("shock", "coc.bail-out"),
         ("armor saves", "coc.armour-roll"),
         ("how do turrets turn?", "coc.lay"),

@@ -346,14 +346,17 @@ def citation(rule: str) -> str:
     return f"{rule}, {clause.place}" if clause and clause.place else rule
 
 
-def place(rule: str) -> str:
-    """How a page cites a rule: "§15.1.1", or where a value comes from."""
+def place(rule: str, values: Mapping[str, Any]) -> str:
+    """How a page cites a rule: "§15.1.1", or where a value comes from, given those laid down."""
     if not rule:
         return ""
     game = game_of(rule)
     if rule in game.clauses:
         return game.clauses[rule].place
     if rule in game.values:
-        standing = game.values[rule].standing
+        entry, checked = game.values[rule], checks.in_force().get(rule)
+        standing, expected = entry.standing, checked.value if checked else entry.default
+        if (used := values.get(rule, expected)) != expected:
+            standing = entry.status if used == entry.default else "house rule"
         return "" if standing == "stated" else standing
     return "a reading"

@@ -152,6 +152,11 @@ class Ruling:
         return tuple(each for each in self.basis if each.status != "stated" or each.changed)
 
     @property
+    def used(self) -> dict[str, Any]:
+        """Each value, reading and figure in its basis, by id."""
+        return {each.id: each.value for each in self.basis}
+
+    @property
     def guesses(self) -> list[Basis]:
         """What it rests on that nobody has looked up."""
         return [each for each in self.basis if each.status == "assumed" and not each.changed]

@@ -1,6 +1,7 @@
 """The parts of a course as HTML: tasks, worked examples, and the page that begins it."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from markupsafe import Markup
@@ -36,8 +37,10 @@ def tasks_still(listed: Sequence[Task]) -> Markup:
 def rolls(section: Section[Any], worked: Sequence[Stage], made: int) -> Markup:
     """The tray, after so many of an example's rolls."""
     last, coming = worked[made - 1] if made else None, next(iter(worked[made:]), None)
-    given = {"last": last, "coming": coming, "made": made, "of": len(worked), "log": html.log}
-    return explainer(game_of(section.id))(render("rolls.html", section=section, **given))
+    given = {"last": last, "coming": coming, "made": made, "of": len(worked)}
+    return explainer(game_of(section.id))(
+        render("rolls.html", section=section, log=partial(html.log, values={}), **given)
+    )
 
 
 def examples_still(section: Section[Any]) -> Markup:
@@ -52,4 +55,6 @@ def overview(game: Game, marks: progress.Progress, mine: HouseRules) -> Markup:
     taken = [(id, c.label, c.help, told(c, own.get(c.path, c.value))) for id, c in controls.items()]
     terms = sorted(game.glossary.values(), key=lambda each: each.name.lower())
     pages = progress.course(game, marks)
-    return render("course.html", game=game, taken=taken, pages=pages, terms=terms)
+    return render(
+        "course.html", game=game, taken=taken, pages=pages, terms=terms, values=mine.values
+    )

@@ -3,7 +3,7 @@
 from base64 import b64encode
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from typing import get_args
+from typing import Any, get_args
 
 from markupsafe import Markup
 
@@ -42,7 +42,8 @@ def working(ruling: Ruling) -> Markup:
     sums, why, routine = map(ruling.reasons_for, get_args(Use))
     if not (sums or why):
         why, routine = routine, []
-    worked = render("working.html", ruling=ruling, sums=sums, why=why, routine=routine)
+    reasons = {"sums": sums, "why": why, "routine": routine}
+    worked = render("working.html", ruling=ruling, used=ruling.used, **reasons)
     return explainer(game_of(ruling.section))(worked)
 
 
@@ -79,9 +80,9 @@ def grids(tables: Sequence[Grid]) -> Markup:
     return render("grids.html", grids=tables)
 
 
-def log(throws: Sequence[Throw]) -> Markup:
+def log(throws: Sequence[Throw], values: Mapping[str, Any]) -> Markup:
     """Each roll as dice, with its clause."""
-    return render("log.html", throws=throws)
+    return render("log.html", throws=throws, values=values)
 
 
 def image(svg: str, alt: str) -> Markup:
@@ -110,5 +111,5 @@ def picture(ruling: Ruling, scene: Scene) -> Markup:
         verdict=verdict(ruling, scene.now),
         boards=map(board_figure, scene.boards),
         cards=[working(ruling), outcomes(ruling), *map(chart_figure, charts)],
-        wide=[assumed(ruling), log(scene.dice), grids(scene.grids)],
+        wide=[assumed(ruling), log(scene.dice, ruling.used), grids(scene.grids)],
     )

@@ -122,6 +122,7 @@ def in_force_html(rules: HouseRules, target: Model) -> Markup:
         target.get(table).get(id) == value
         for table in TABLES
         for id, value in rules.get(table).differences().items()
+        if game_of(id).id == target.get("game")
     )
     line = Markup('<p class="wg-house">You are playing by “{}”: {} of your own.</p>')
     return line.format(rules.name, counted(count, "rule")) if count else Markup()

@@ -1,6 +1,6 @@
 """An order in the dice tray: the roll that it is waiting for, and then what happened."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from markupsafe import Markup
@@ -51,12 +51,12 @@ def _pieces(section: Section[Any], situation: Situation) -> Iterator[tuple[str, 
             yield role.label, situation.get(name)
 
 
-def card(told: Report, now: str) -> Markup:
+def card(told: Report, now: str, values: Mapping[str, Any]) -> Markup:
     """`now` is how things stand, if the picture says."""
     headline = "" if told.refused else f"{upshot(told.log, told.harm)} {now}"
     folded = len(told.log) - _LAST_LINES if len(told.log) > _LAST_LINES + 2 else 0
-    logs = {"earlier": html.log(told.log[:folded]), "log": html.log(told.log[folded:])}
-    return render("card.html", told=told, headline=headline.strip(), **logs)
+    earlier, log = (html.log(part, values) for part in (told.log[:folded], told.log[folded:]))
+    return render("card.html", told=told, headline=headline.strip(), earlier=earlier, log=log)
 
 
 def upshot(log: Sequence[Throw], harm: Sequence[str]) -> str:

@@ -70,8 +70,22 @@ def _finding(row: Row) -> str:
     return f"Corrected from {', '.join(was)}." if was else "As the workbook had it."
 
 
+def _overruled(row: Row, mine: HouseRules) -> str:
+    """A house rule outranks both the workbook and the rulebook."""
+    if row.id not in mine.values:
+        return ""
+    usual = Values.entry(row.id).control
+    own = typed(replace(usual, value=mine.values[row.id])) + usual.unit
+    if row.id in checks.in_force():
+        return f"Pages use your house rule, {own}. Forget it under My rules to use this."
+    return f"{own} is your house rule. The workbook has {typed(usual)}{usual.unit}."
+
+
 def table(rows: Sequence[Row], mine: HouseRules) -> Markup:
-    listed = [(row, boxes(row, mine), checks.in_force().get(row.id)) for row in rows]
+    listed = [
+        (row, boxes(row, mine), checks.in_force().get(row.id), _overruled(row, mine))
+        for row in rows
+    ]
     return render("rulebook.html", rows=listed, typed=typed, options=_options, finding=_finding)
 
 

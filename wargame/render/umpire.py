@@ -126,7 +126,7 @@ def news(scenario: Setup, moments: Sequence[Moment]) -> Markup:
             moment=moment,
             odds=needed(before, moment),
             harm=" ".join(harm(before.battle, moment.battle)),
-            dice=html.log(moment.log),
+            dice=html.log(moment.log, scenario.values),
         )
         for before, moment in pairwise(moments)
     )

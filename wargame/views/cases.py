@@ -33,7 +33,7 @@ class Case(Shown):
             "case.html",
             title=self._title,
             picture=html.image(board_svg(self._scene.boards[0]), self._title),
-            log=html.log(self._log),
+            log=html.log(self._log, self.situation.values),
             usual=self._log and self._panel.house.differs(section.id),
             verdict=html.verdict(self._ruling, self._scene.now),
         )

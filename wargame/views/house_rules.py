@@ -13,9 +13,11 @@ from wargame.files.house_rules import HouseRules, M
 from wargame.render import html
 from wargame.render.learning import in_force_html
 from wargame.views.display import for_a_reader
+from wargame.views.transfer import download_link
 from wargame.wording import counted, those_that_apply
 
 _KEPT = Markup('<p class="wg-house">This game keeps {} that your rulebook has otherwise.</p>')
+_DISPLACED = Markup("<p>The rules that you had are kept in {}. Open that to have them back. {}</p>")
 
 
 def _under_my_rules(target: M) -> tuple[M, HouseRules]:
@@ -44,6 +46,18 @@ def my_rules(target: Model) -> tuple[HouseRules, Markup]:
         problem = f"Your rules are not in use, and the file is left as it is. {error}"
         checks.take_up({})
         return HouseRules(), html.problem(problem)
+
+
+def put_in_force(other: HouseRules) -> Markup:
+    """Says what the new set holds, and offers the old one: on Binder its folder is out of reach."""
+    holds = counted(len(other.values) + len(other.readings), "house rule")
+    told = html.note(
+        f"“{other.name}” is in force: {holds} and {counted(len(other.checked), 'check')}."
+    )
+    if kept := house_rules.replace(other):
+        save = download_link("Save them to a file", kept.name, kept.read_text("utf-8"))
+        told += _DISPLACED.format(kept, save)
+    return told
 
 
 def house_rules_notice(target: Model) -> Markup:

@@ -59,5 +59,5 @@ class Orders:
             self.tray.ask(panel.section.order(state.rolling.order).label, need)
         else:
             now = panel.scene.now if state.just_ordered else ""
-            told = card(state.report, now) if state.report else ""
+            told = card(state.report, now, panel.situation.values) if state.report else ""
             self.tray.tell(told, takes_dice=any(each.rolls for each in orders))

@@ -164,7 +164,7 @@ class Panel(Desk, Shown):
         bars = list(plots.distributions(ruling, at_least=self.at_least.value == "At least"))
         self.charts.show([*scene.charts, *bars])
         reveal(self._bars, bool(bars))
-        tables = html.log(scene.dice) + html.grids(scene.grids)
+        tables = html.log(scene.dice, self.ruling.used) + html.grids(scene.grids)
         self.below.value = html.assumed(ruling) + learning.notices(self) + tables
 
     def _draw(self) -> None:

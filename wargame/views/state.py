@@ -100,7 +100,9 @@ class State:
         if not why:
             typed.finish()
         elif after == before:  # A few refusals still cost something, and those are a step.
-            raise InputError(f"Not allowed. {noted(why.text, place(why.rule))}")
+            raise InputError(
+                f"Not allowed. {noted(why.text, place(why.rule, self.under(house).values))}"
+            )
         told = report(section, order, before, after, typed.log, refused=bool(why))
         done = type(self)(_with_settings(after, {}), self.settings, self.mine, report=told)
         return replace(done, just_ordered=not why)

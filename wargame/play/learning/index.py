@@ -19,11 +19,13 @@ LONGEST = 200
 IGNORED = frozenset(
     {"a", "an", "and", "are", "at", "can", "do", "does", "for", "how", "i", "in", "is", "it"}
     | {"far", "my", "of", "on", "rule", "rules", "the", "to", "what", "when", "with"}
+    | {"after", "before", "while"}
 )
 _SPELLINGS = (
     *(("our", "or"), ("ence", "ense"), ("bre", "ber"), ("tre", "ter"), ("oeuvre", "euver")),
     *(("ise", "ize"), ("isi", "izi"), ("elled", "eled"), ("grey", "gray"), ("dice", "die")),
     *(("die", "dice"), ("man", "men"), ("men", "man"), ("ing", "e")),
+    *(("move", "moving"), ("fire", "firing"), ("fire", "shooting"), ("shoot", "fire")),
 )
 
 

@@ -58,6 +58,10 @@ class Examiner:
         self._cases = _cases(base)
         self.start_over()
 
+    def begin_with(self, rule: str) -> None:
+        """Unless it has no questions."""
+        self._due = [rule] if rule in self._decks else []
+
     def start_over(self) -> None:
         """Let the questions already set come round again."""
         self._seen: set[object] = set()

@@ -12,6 +12,7 @@ from wargame.play.learning.settings import game_settings
 from wargame.render.learning import house_rules_html
 from wargame.views.desk import Desk
 from wargame.views.form import Form, Row
+from wargame.views.house_rules import put_in_force
 from wargame.views.picker import Picker
 from wargame.views.transfer import download_link, uploader
 from wargame.views.widgets import button, markup, plain, reveal, row, stack, update
@@ -90,8 +91,7 @@ class MyRules:
     def _swap(self, other: HouseRules) -> None:
         panel = self._panel
         panel.section.resolve(panel.history.present.under(other))
-        if kept := house_rules.replace(other):
-            self.message.value = Markup("The rules that you had are kept in {}.").format(kept)
+        self.message.value = put_in_force(other)
         panel.take_up_rules()
 
     def refresh(self) -> None:

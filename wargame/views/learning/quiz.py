@@ -117,6 +117,7 @@ class Quiz(Shown):
     def _begin(self) -> None:
         panel = self._panel
         self._examiner = Examiner(panel.section, self._seed, self._opening, panel.progress.marks)
+        self._examiner.begin_with(panel.tab.query.get("quiz", ""))
         self.next = button("Next question", partial(panel.guarded, self._go_on), primary=True)
         self.load = button("Load it into the panel above", partial(panel.guarded, self._load))
         self.sitting = Sitting(panel.tab, panel.progress, self._mark, self.next, self.load)
@@ -226,7 +227,7 @@ class FinalTest(Shown):
             self.sitting.score.value = html.note(where)
             self.tab.reveal(".wg-quiz")
             return
-        missed = {shown.lesson_of(each, n).summary: each.section.lesson for each, n in self._slips}
+        missed = {shown.lesson_of(each, n): each.section.lesson for each, n in self._slips}
         right = self._right
         self.result.value = render(
             "result.html", passed=right >= PASS_MARK, right=right, of=total, missed=missed

@@ -18,6 +18,7 @@ from wargame.render import html
 from wargame.render import rulebook as shown
 from wargame.views.buttons import Buttons
 from wargame.views.display import Shown, attempt, for_a_reader, page_part
+from wargame.views.house_rules import put_in_force
 from wargame.views.picker import Picker
 from wargame.views.tab import Tab
 from wargame.views.transfer import download_link, uploader
@@ -83,10 +84,7 @@ class Rulebook(Shown):
     def _open(self, name: str, content: bytes) -> None:
         with documents.naming(name):
             opened = house_rules.parse(content)
-        kept = house_rules.replace(opened)
-        self.message.value = Markup("The rules that you had are kept in {}.").format(kept) * bool(
-            kept
-        )
+        self.message.value = put_in_force(opened)
         self._show()
 
     def text(self) -> str:
