@@ -18,6 +18,7 @@ from wargame import Builder, Player
 from wargame.core import catalogue
 from wargame.files import links, recent, storage
 from wargame.play.battle import Action, editing
+from wargame.play.forecasts.forecast import Forecast
 from wargame.render import umpire
 from wargame.views.buttons import Buttons
 from wargame.views.widgets import update
@@ -602,3 +603,10 @@ def test_roll_for_me_outlasts_a_reload(served):
     (table := served("?open=coc-first")).playing.auto.value = True
     press(table, "End the Phase")
     assert served(table.tab.address).playing.auto.value
+
+
+def test_a_turn_that_is_thrown_away_is_a_choice_and_no_luck():
+    (play := wargame.Play(duel(steps=[], turns=1))).end_turn()
+    (swing,) = Forecast(play).review()
+    assert swing.before.win > 0 == swing.after.win
+    assert (swing.choice, swing.luck, swing.by) == (-swing.before.win, 0, "ending the Turn")

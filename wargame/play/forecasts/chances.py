@@ -169,6 +169,8 @@ class Chances:
 
     def _chooser(self, before: Moment, after: Moment) -> str:
         s = self._script.scenario
+        if after.entry and after.entry.ends_turn:
+            return f"ending the {s.turn_name}"
         if not (after.move and after.entry) or after.entry.instead:
             return "the umpire"
         if after.entry.order:
@@ -177,11 +179,10 @@ class Chances:
         return s.them if self._script.dues[before.due].line.theirs else s.us
 
     def _given(self, before: Moment, after: Moment) -> tuple[Solver[Any], Start]:
-        """The point at which the choosing was over. An umpire's change is all choice, and a step
-        with no options is all luck."""
+        """The point at which the choosing was over. An umpire's change is all choice, as is ending
+        a turn with orders unused. A step with no options is all luck."""
         if not (after.move and after.entry):
-            # Nobody chooses that a turn should end, or that its dice should start afresh.
-            return self.at(before if after.entry and after.entry.ends_turn else after)
+            return self.at(after)
         extra = bool(after.entry.order) or self._unscripted
         if not (extra or after.entry.instead or self._script.dues[before.due].line.step.options):
             return self.at(before)
