@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import lru_cache
 from math import copysign, dist
+from typing import NamedTuple
 
 from wargame.scene.shapes import Label
 from wargame.table.angles import Point
@@ -14,6 +15,14 @@ _LONG = 12
 """Letter sizes: a third of the board."""
 _FURTHEST = 9
 """Lines from where it belongs. A label that has no room nearer than this is left out."""
+
+
+class Placed(NamedTuple):
+    labels: list[Label]
+    ruler: tuple[Label, ...]
+    """Whichever of its numbers are left clear."""
+    leaders: list[tuple[Point, Point]]
+    """From each name that has been crowded out, to its piece."""
 
 
 def letter_size(bounds: Bounds) -> float:
@@ -61,12 +70,11 @@ def _clashes(box: Bounds, taken: list[Bounds]) -> bool:
 @lru_cache(maxsize=64)
 def placed(
     labels: tuple[Label, ...], ruler: tuple[Label, ...], pieces: tuple[Point, ...], bounds: Bounds
-) -> tuple[list[Label], tuple[Label, ...]]:
-    """Each label in turn takes the nearest place that is free, and wholly on the board. The ruler
-    keeps whichever of its numbers are left clear."""
+) -> Placed:
+    """Each label in turn takes the nearest place that is free, and wholly on the board."""
     size, (left, bottom, right, top) = letter_size(bounds), bounds
     taken: list[Bounds] = []
-    found = []
+    found, leaders = [], []
     for label in labels:
         lines = _lines(label)
         half, rise = max(map(_letters, lines)) * size / 2, len(lines) * size * _LINE / 2
@@ -75,13 +83,18 @@ def placed(
         others = [
             _box(at, size / 2, size) for at in pieces if label.or_above and dist(at, own) > size / 2
         ]
+        others += [(*own, *own)] if label.or_above else []
         for x, y in _places(label, half, size, len(lines)):
             at = min(max(x, left + half), right - half), min(max(y, bottom + rise), top - rise)
             if not _clashes(box := _box(at, half, size, len(lines)), taken + others):
                 taken.append(box)
+                far = abs(y - own[1]) > abs(label.or_above) / 2 + rise
+                if label.or_above and (x != own[0] or far):
+                    leaders.append(((at[0], min(max(own[1], box[1]), box[3])), own))
                 for n, text in enumerate(lines):
                     down = (n - (len(lines) - 1) / 2) * size * _LINE
                     found.append(label._replace(at=(at[0], at[1] - down), text=text))
                 break
     boxes = (_box(each.at, (_letters(each.text) + 1) * size / 2, size) for each in ruler)
-    return found, tuple(n for n, box in zip(ruler, boxes, strict=True) if not _clashes(box, taken))
+    clear = (n for n, box in zip(ruler, boxes, strict=True) if not _clashes(box, taken))
+    return Placed(found, tuple(clear), leaders)

@@ -53,7 +53,9 @@ def layers(board: Board, *, reveal: bool = True) -> Layers:
                 chances += _chance_labels(shape, board)
     knobs = (_knob(each, board) for each in board.grips)
     pieces = (*(each.at for each in board.pieces), *knobs)
-    labels, ruler = placed((*labels, *chances), ruler, pieces, board.bounds)
+    labels, ruler, leaders = placed((*labels, *chances), ruler, pieces, board.bounds)
+    for leader in leaders:  # Just under the pieces, so that it ends at the edge of one.
+        points.setdefault(Ink(49, stroke=board.ground.stroke), []).extend([*leader, _LIFT])
     # `fromiter` is several times quicker than `np.array` on a list of pairs.
     flat = {ink: np.fromiter(chain.from_iterable(points[ink]), float) for ink in sorted(points)}
     paths = {ink: numbers.reshape(-1, 2) for ink, numbers in flat.items()}
