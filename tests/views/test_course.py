@@ -317,13 +317,18 @@ def test_a_house_rule_is_never_passed_off_as_sourced_or_checked(reader):
     assert cited() == ("6", "house rule") and "Pages use your house rule, 6." in book.table.html
     assert "playing by" in wargame.Player("coc-first").briefing.value
     assert "playing by" not in wargame.Player("gw-first").briefing.value
+    press(book.table, "forget", "coc.to-hit.open")
+    assert cited() == ("7", "checked")
 
 
 def test_rules_that_a_file_displaces_can_be_saved_from_the_page(reader):
     (book := wargame.Rulebook()).check("coc.save", "88")
     before = house_rules.mine()
     book._open("club.toml", (STORED / "house-rules-1.toml").read_bytes())
-    assert "“Tuesday club” is in force: 3 house rules and 0 checks." in book.message.value
+    assert (
+        "“Tuesday club” is in force, and began with 3 house rules and 0 checks."
+        in book.message.value
+    )
     offered = re.search('base64,([^"]+)', book.message.value)[1]
     assert house_rules.parse(b64decode(offered)) == before
 

@@ -124,7 +124,7 @@ def test_an_order_with_nothing_to_do_gives_the_true_reason():
 def test_a_drive_says_that_it_was_rounded():
     (panel := wargame.Panel("mg-vehicles")).set({"vehicle.speed": 30})
     panel.orders.give("drive")
-    assert "3 hexes, rounded from 2.25." in panel.orders.tray.telling
+    assert "3 hexes, rounded up from 2.25." in panel.orders.tray.telling
 
 
 def test_losses_and_wounds_show_on_the_pieces():

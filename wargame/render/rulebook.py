@@ -77,7 +77,7 @@ def _overruled(row: Row, mine: HouseRules) -> str:
     usual = Values.entry(row.id).control
     own = typed(replace(usual, value=mine.values[row.id])) + usual.unit
     if row.id in checks.in_force():
-        return f"Pages use your house rule, {own}. Forget it under My rules to use this."
+        return f"Pages use your house rule, {own}."
     return f"{own} is your house rule. The workbook has {typed(usual)}{usual.unit}."
 
 

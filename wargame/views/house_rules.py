@@ -51,9 +51,8 @@ def my_rules(target: Model) -> tuple[HouseRules, Markup]:
 def put_in_force(other: HouseRules) -> Markup:
     """Says what the new set holds, and offers the old one: on Binder its folder is out of reach."""
     holds = counted(len(other.values) + len(other.readings), "house rule")
-    told = html.note(
-        f"“{other.name}” is in force: {holds} and {counted(len(other.checked), 'check')}."
-    )
+    holds += f" and {counted(len(other.checked), 'check')}"
+    told = html.note(f"“{other.name}” is in force, and began with {holds}.")
     if kept := house_rules.replace(other):
         save = download_link("Save them to a file", kept.name, kept.read_text("utf-8"))
         told += _DISPLACED.format(kept, save)

@@ -70,7 +70,7 @@ def _judged(section: Section[Any], goal: Goal, situation: Situation) -> Judged:
     elif goal.outcome is None:
         now = f"{measure.title}: {average(amount)} on average"
     else:
-        now = f"The chance is now {percent(amount)}"
+        now = f"{measure.title}: {percent(amount)} for “{spoken(goal.outcome)}”"
     return Judged(goal, _meets(goal, ruling) and _within(goal, amount), now)
 
 

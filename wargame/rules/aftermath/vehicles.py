@@ -268,7 +268,11 @@ def drive(s: VehicleFire, book: Book) -> Plan:
         gone = (("vehicle.status", "escaped"), *shaken_off)
         return without_dice(gone, f"The {vehicle.name} drives off the map.", "mg.vehicle")
     exactly = exact_pace(book, vehicle.speed)
-    rounded = f", rounded from {exactly:.3g}" if exactly != moved else ""
+    rounded = (
+        f", rounded {'up' if moved > exactly else 'down'} from {exactly:.3g}"
+        if exactly != moved
+        else ""
+    )
     text = f"The {vehicle.name} drives {counted(moved, 'hex', 'hexes')}{rounded}."
     driven = ("vehicle.at", at), ("vehicle.moved", True)
     if why := refusal(check_speed, book, vehicle.speed, s.following):

@@ -90,7 +90,7 @@ class SmokeRoll(Handful[tuple[int, Pool]]):
         return min(sum(min(face.hits, self.per_die) for face in fallen), self.room), failed
 
     def tell(self, result: tuple[int, Pool]) -> str:
-        return counted(result[0], "marker")
+        return counted(result[0], "marker") + ", which fills the hex" * (result[0] == self.room)
 
 
 def _rolled(dice: Dice, shot: Screen) -> Markers:

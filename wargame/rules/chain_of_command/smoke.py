@@ -167,6 +167,7 @@ def resolve(s: Smoke, book: Book) -> Verdict:
     seeing = [name for name, at in watchers if not after.obstacle(book, at, firer.at)]
     if seeing:
         who = " and the ".join(seeing) if len(seeing) < 3 else f"{len(seeing)} enemies outside it"
+        book.cite("coc.smoke-sight", f"No smoke lies on the line to it from the {who}.")
         text = f"The {firer.called} lays smoke, but the {who} can still see it."
     else:
         text = f"The {firer.called} lays smoke, and no enemy can see it."

@@ -66,7 +66,8 @@ def _check(s: Assault, book: Book) -> None:
         raise Forbidden("gw.profiles", f"The {attacker.called} has already charged this turn.")
     if not _in_reach(s, book, s.tank, s.infantry):
         reach, apart = book.length("gw.assault.reach"), dist(s.tank.at, s.infantry.at)
-        text = f'They are {inches(apart, reach)} apart, and an assault is fought within {reach:g}".'
+        text = f"Their centres are {inches(apart, reach)} apart, and an assault is fought within"
+        text += f' {reach:g}".'
         raise Forbidden("gw.assault.reach", text)
 
 

@@ -30,7 +30,11 @@ class Rulebook(Shown):
         self.tab = Tab("rulebook", returned=self._show)
         self.game = Picker("Game", lambda: self._guarded(self._show))
         self.game.offer({id: game.title for id, game in catalogue.games().items()})
-        presses = {"check": lambda sent: self.check(**from_json(sent)), "uncheck": self._uncheck}
+        presses: dict[str, Callable[[str], object]] = {
+            "check": lambda sent: self.check(**from_json(sent)),
+            "uncheck": lambda id: self._keep(lambda mine: mine.without_check(id)),
+            "forget": lambda id: self._keep(lambda mine: mine.changed({f"values.{id}": None})),
+        }
         self.table = Buttons(presses, self._guarded)
         self.count, self.message, self._download = markup("", "wg-count"), markup(), markup()
         self.open = uploader(
@@ -74,11 +78,10 @@ class Rulebook(Shown):
         except InputError as error:
             label = next((each.label for each in boxes if each.path == error.field), row.label)
             raise InputError(f"{label}: {error.problem}") from None
-        house_rules.update(lambda mine: mine.with_check(id, value, page.strip()))
-        self._show()
+        self._keep(lambda mine: mine.with_check(id, value, page.strip()))
 
-    def _uncheck(self, id: str) -> None:
-        house_rules.update(lambda mine: mine.without_check(id))
+    def _keep(self, change: Callable[[HouseRules], HouseRules]) -> None:
+        house_rules.update(change)
         self._show()
 
     def _open(self, name: str, content: bytes) -> None:
