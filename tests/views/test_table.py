@@ -3,6 +3,7 @@
 import asyncio
 import re
 from base64 import b64decode
+from fractions import Fraction
 from html import unescape
 from math import dist
 from random import Random
@@ -17,9 +18,11 @@ from tests.views.test_tray import words
 from wargame import Builder, Player
 from wargame.core import catalogue
 from wargame.files import links, recent, storage
-from wargame.play.battle import Action, editing
+from wargame.play.battle import Action, editing, moving
+from wargame.play.forecasts.chances import Swing
 from wargame.play.forecasts.forecast import Forecast
-from wargame.render import umpire
+from wargame.play.odds.outlook import Outlook
+from wargame.render import narration, umpire
 from wargame.views.buttons import Buttons
 from wargame.views.widgets import update
 
@@ -609,4 +612,21 @@ def test_a_turn_that_is_thrown_away_is_a_choice_and_no_luck():
     (play := wargame.Play(duel(steps=[], turns=1))).end_turn()
     (swing,) = Forecast(play).review()
     assert swing.before.win > 0 == swing.after.win
-    assert (swing.choice, swing.luck, swing.by) == (-swing.before.win, 0, "ending the Turn")
+    assert (swing.choice, swing.luck, swing.by) == (-swing.before.win, 0, "whoever ended the Turn")
+
+
+def test_a_clear_choice_is_not_lost_in_the_margins_of_other_peoples():
+    def swing(by, before, after):
+        chances = (Fraction(each, 100) for each in (before, after, after))
+        return Swing("", by, *(Outlook(win, 1 - win, 2_000) for win in chances))
+
+    # Each is good to about 3 points, so sixteen together are good only to 12.
+    swings = [swing("Blue", 50, 40), *[swing("Orange", 40, 41), swing("Orange", 41, 40)] * 8]
+    told = narration.reckoning(duel(), swings)
+    assert "choice by Blue −10 ±3.1" in told and "choice by Orange" not in told
+
+
+def test_a_wreck_has_no_reach():
+    battle = wargame.Battle(duel(steps=[]))
+    wrecked = battle.edited(battle.position.declared({"Panther.status": "exploded"}))
+    assert moving.reach(battle, "Panther") > 0 == moving.reach(wrecked, "Panther")

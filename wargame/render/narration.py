@@ -1,6 +1,5 @@
 """A scenario's odds, and a play of it, as plain text."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from math import hypot
@@ -101,13 +100,15 @@ def reckoning(scenario: Setup, swings: Sequence[Swing]) -> str:
     """What each side's choices, and luck, came to over a whole play."""
     if not swings:
         return ""
-    sizes = defaultdict[str, Fraction](Fraction)
-    for each in swings:
-        sizes[f"choice by {each.by}"] += each.choice
-    sizes["luck"] = sum((each.luck for each in swings), Fraction())
+    chosen, sums = [each for each in swings if each.choice], []
+    for by in dict.fromkeys(each.by for each in chosen):
+        own = [each for each in chosen if each.by == by]
+        total = sum((each.choice for each in own), Fraction())
+        sums.append(_in_points({f"choice by {by}": total}, hypot(*(each.margin for each in own))))
     # Luck is the whole swing less the choices, so only their errors and those of its ends add up.
-    ends = swings[0].before.margin, swings[-1].after.margin
-    text = _in_points(sizes, hypot(*ends, *(each.margin for each in swings if each.choice)))
+    errors = swings[0].before.margin, swings[-1].after.margin, *(each.margin for each in chosen)
+    luck = sum((each.luck for each in swings), Fraction())
+    text = ", ".join(filter(None, [*sums, _in_points({"luck": luck}, hypot(*errors))]))
     return text and f"In all, in points for {scenario.us}: {text}."
 
 

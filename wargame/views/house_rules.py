@@ -17,7 +17,10 @@ from wargame.views.transfer import download_link
 from wargame.wording import counted, those_that_apply
 
 _KEPT = Markup('<p class="wg-house">This game keeps {} that your rulebook has otherwise.</p>')
-_DISPLACED = Markup("<p>The rules that you had are kept in {}. Open that to have them back. {}</p>")
+_DISPLACED = Markup(
+    "<p>It replaces the house rules and checks that you had. They are kept in {}, "
+    "and opening that brings them back. {}</p>"
+)
 
 
 def _under_my_rules(target: M) -> tuple[M, HouseRules]:

@@ -31,7 +31,8 @@ def _marches(battle: Battle, name: str) -> Iterator[tuple[Section[Any], Order[An
 def reach(battle: Battle, name: str) -> float | None:
     """The furthest that it could still go this turn. None if the rules here do not move it."""
     unit, book = battle.units[name], Book(battle.scenario)
-    return max((hint.reach(unit, book) for *_, hint in _marches(battle, name)), default=None)
+    hints = (hint for *_, hint in _marches(battle, name))
+    return max((hint.reach(unit, book) if unit.fighting else 0 for hint in hints), default=None)
 
 
 def is_costly(order: UnitOrder) -> bool:

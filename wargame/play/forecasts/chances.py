@@ -170,7 +170,7 @@ class Chances:
     def _chooser(self, before: Moment, after: Moment) -> str:
         s = self._script.scenario
         if after.entry and after.entry.ends_turn:
-            return f"ending the {s.turn_name}"
+            return f"whoever ended the {s.turn_name}"
         if not (after.move and after.entry) or after.entry.instead:
             return "the umpire"
         if after.entry.order:
