@@ -135,8 +135,11 @@ def house_rules_html(rules: HouseRules) -> Markup:
             control = table.entry(id).control
             figures = told(control, value), told(control, control.value)
             rows.append((control.label, game_of(id).title, *figures))
+    if not (rows or rules.set_aside):
+        return Markup("<p>You have no rules of your own yet.</p>")
     rows.sort(key=lambda row: row[1])
-    listed = html.grids([Grid(rules.name, ("Rule", "Game", "Yours", "Default"), rows)] * bool(rows))
+    grid = Grid(rules.name, ("Rule", "Game", "Yours", "Default"), rows)
+    listed = html.grids([grid] if rows else [])
     if aside := len(rules.set_aside):
         listed += html.note(f"Kept for a game that is not here: {counted(aside, 'rule')}.")
-    return listed if rows or aside else Markup("<p>You have no rules of your own yet.</p>")
+    return listed

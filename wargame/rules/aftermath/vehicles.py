@@ -267,13 +267,10 @@ def drive(s: VehicleFire, book: Book) -> Plan:
     if not s.map.holds(at):
         gone = (("vehicle.status", "escaped"), *shaken_off)
         return without_dice(gone, f"The {vehicle.name} drives off the map.", "mg.vehicle")
-    exactly = exact_pace(book, vehicle.speed)
-    rounded = (
-        f", rounded {'up' if moved > exactly else 'down'} from {exactly:.3g}"
-        if exactly != moved
-        else ""
-    )
-    text = f"The {vehicle.name} drives {counted(moved, 'hex', 'hexes')}{rounded}."
+    far = counted(moved, "hex", "hexes")
+    if (exactly := exact_pace(book, vehicle.speed)) != moved:
+        far += f", rounded {'up' if moved > exactly else 'down'} from {exactly:.3g}"
+    text = f"The {vehicle.name} drives {far}."
     driven = ("vehicle.at", at), ("vehicle.moved", True)
     if why := refusal(check_speed, book, vehicle.speed, s.following):
         return without_dice((*driven, *shaken_off), f"{text} {why.text}", why.rule)
